@@ -1,0 +1,81 @@
+package media
+
+import "time"
+
+// Visibility is whom an owner shows an item to.
+type Visibility string
+
+// The visibilities.
+const (
+	VisibleToEvent Visibility = "event"
+	Private        Visibility = "private"
+)
+
+// Audience is everything about an item that decides who may see it.
+type Audience struct {
+	Event      EventID
+	Owner      GuestID
+	Visibility Visibility
+}
+
+// The racks that hold copies. A phone's rack is PhoneRack followed by its
+// access point, where that is known.
+const (
+	PhoneRack  = "/phone-rack"
+	ServerRack = "/server-rack"
+)
+
+// Original describes the file of an item.
+type Original struct {
+	Name   string `json:"name"` // as its owner named it, without the folder
+	Size   int64  `json:"size"`
+	Digest Digest `json:"digest"`
+	Facts
+}
+
+// ItemState says whether an item still exists.
+type ItemState string
+
+// The states of an item. Only a live one is ever shown.
+const (
+	Live ItemState = "live"
+	// Lost means that the last copy went. If the file comes back, so does the
+	// item, with the caption and visibility that it had.
+	Lost ItemState = "lost"
+	// Deleted is for good: the owner's phone cannot publish the file again.
+	Deleted ItemState = "deleted"
+)
+
+// Item is one published photo, video or sound clip.
+type Item struct {
+	ID ItemID
+	Audience
+	Original
+	GuestName string
+	Caption   string
+	Rating    Rating
+	Published time.Time
+	State     ItemState
+
+	// Number counts items in the order of publication, across events.
+	Number int64
+	// Version is the number of the item's latest change.
+	Version int64
+	// Epoch rises when signed URLs made so far must stop working.
+	Epoch int64
+
+	Phone    PhoneID // the phone that published it; "" for an upload
+	OnPhone  bool    // that phone holds a copy
+	OnServer bool    // the server rack holds a copy
+	Asked    int     // the copies that its owner asked for
+	Wanted   bool    // viewers, or the event, want it on the server rack
+}
+
+// Replication returns the number of copies wanted, the owner's included. At 2
+// or more the server rack holds the item.
+func (it Item) Replication() int {
+	if it.Wanted {
+		return max(it.Asked, 2)
+	}
+	return it.Asked
+}

@@ -1,0 +1,28 @@
+package mediahttp
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"time"
+
+	"hyraxtube/internal/media"
+)
+
+// ServeOriginal answers a GET or HEAD for an original, with ranges and
+// conditions. The digest is the validator, so a download that begins on one
+// route can resume on another. The query "download" asks for an attachment.
+func ServeOriginal(w http.ResponseWriter, r *http.Request, o media.Original, content io.ReadSeeker) {
+	disposition := "inline"
+	if r.URL.Query().Has("download") {
+		disposition = "attachment"
+	}
+	h := w.Header()
+	h.Set("Content-Type", media.ContentType(o.Kind, o.Format))
+	h.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": o.Name}))
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Etag", `"`+o.Digest.String()+`"`)
+	// A browser keeps the bytes but asks each time whether it may still show them.
+	h.Set("Cache-Control", "private, no-cache")
+	http.ServeContent(w, r, "", time.Time{}, content)
+}

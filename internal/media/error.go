@@ -29,3 +29,7 @@ type kindError struct{ kind, cause error }
 
 func (e kindError) Error() string   { return e.cause.Error() }
 func (e kindError) Unwrap() []error { return []error{e.kind, e.cause} }
+
+// NoSuch returns ErrNotFound for an event, item or the like. What is missing
+// and what is merely hidden get the same words.
+func NoSuch(what string) error { return Errorf(ErrNotFound, "no such %s", what) }

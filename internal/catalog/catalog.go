@@ -1,0 +1,114 @@
+// Package catalog is the truth about what exists and where its copies are. It
+// holds all of the hub's SQL, its migrations and the change log.
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"runtime"
+	"sync"
+
+	_ "github.com/mattn/go-sqlite3" // the driver
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Catalog is an open SQLite catalog. Reads are its methods, and never wait for
+// a write. Writes go through Write.
+type Catalog struct {
+	reads
+	readers, writer *sql.DB
+
+	mu   sync.Mutex    // guards head and grew
+	head int64         // the latest committed change
+	grew chan struct{} // closed and replaced when head rises
+}
+
+// Open opens or creates the catalog in the file at path, and migrates it.
+func Open(ctx context.Context, path string) (*Catalog, error) {
+	dsn := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64"
+	// One connection writes, so writers queue here and not in SQLite's sleeps.
+	writer, err := connect(dsn+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate", 1)
+	if err != nil {
+		return nil, err
+	}
+	readers, err := connect(dsn+"&_query_only=1", 2*runtime.GOMAXPROCS(0))
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	c := &Catalog{reads: reads{readers}, readers: readers, writer: writer, grew: make(chan struct{})}
+	if err = migrate(ctx, writer); err == nil {
+		c.head, err = one(ctx, c.reads, "change", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM changes`)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open the catalog %s: %w", path, err), c.Close())
+	}
+	return c, nil
+}
+
+func connect(dsn string, connections int) (*sql.DB, error) {
+	db, err := sql.Open("sqlite3", dsn)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+func migrate(ctx context.Context, db *sql.DB) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("it has format %d, and this release reads up to %d; run a newer hyraxtube", stored, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// Close closes the catalog.
+func (c *Catalog) Close() error { return errors.Join(c.readers.Close(), c.writer.Close()) }
+
+// Tx is a write in progress. Its reads see what it has written.
+type Tx struct {
+	reads
+	tx   *sql.Tx
+	head int64 // the latest change that it appended
+}
+
+// Write runs fn in a transaction. If Write returns nil, all that fn wrote
+// survives a crash; otherwise none of it happened.
+func (c *Catalog) Write(ctx context.Context, fn func(*Tx) error) error {
+	// A commit that a cancellation overtook could succeed and yet report failure.
+	sqlTx, err := c.writer.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return fmt.Errorf("begin a write: %w", err)
+	}
+	defer func() { _ = sqlTx.Rollback() }()
+	tx := &Tx{reads: reads{sqlTx}, tx: sqlTx}
+	if err := fn(tx); err != nil {
+		return err
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return fmt.Errorf("commit a write: %w", err)
+	}
+	c.advance(tx.head)
+	return nil
+}

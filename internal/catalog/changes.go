@@ -1,0 +1,85 @@
+package catalog
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"hyraxtube/internal/media"
+)
+
+// changeBatch bounds the changes that a follower takes at once.
+const changeBatch = 1024
+
+// log appends a change, and returns its number.
+func (tx *Tx) log(ctx context.Context, event media.EventID, item media.ItemID) (seq int64, err error) {
+	tx.head, err = tx.exec(ctx, `INSERT INTO changes (event, item) VALUES (?, ?)`, event, nullIf(item == "", item))
+	return tx.head, err
+}
+
+func (c *Catalog) advance(head int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if head > c.head {
+		close(c.grew)
+		c.head, c.grew = head, make(chan struct{})
+	}
+}
+
+// Head returns the number of the latest change, and a channel that is closed
+// when there is a later one.
+func (c *Catalog) Head() (seq int64, grew <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.head, c.grew
+}
+
+// Changes returns the items, in any state and as they are now, that the next
+// changes after the given one touched, and the number of the last of those
+// changes. At the head of the log, through is after.
+func (c *Catalog) Changes(ctx context.Context, after int64) (items []media.Item, through int64, err error) {
+	head, _ := c.Head()
+	if through = min(head, after+changeBatch); through <= after {
+		return nil, after, nil
+	}
+	items, err = c.items(ctx, `WHERE i.id IN (SELECT item FROM changes WHERE seq > ? AND seq <= ?)`, after, through)
+	return items, through, err
+}
+
+// Follow passes each batch of Changes after the given one to apply, until ctx
+// ends. A batch that fails is tried again, so apply must bear repeating.
+func (c *Catalog) Follow(ctx context.Context, after int64, apply func(items []media.Item, through int64) error) {
+	for ctx.Err() == nil {
+		if head, grew := c.Head(); head <= after {
+			select {
+			case <-grew:
+			case <-ctx.Done():
+			}
+			continue
+		}
+		items, through, err := c.Changes(ctx, after)
+		if err == nil {
+			err = apply(items, through)
+		}
+		if err == nil {
+			after = through
+			continue
+		}
+		select {
+		case <-time.After(time.Second):
+			slog.ErrorContext(ctx, "following the change log failed; trying again", "after", after, "err", err)
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Cursor returns the last change that the named follower has dealt with.
+func (r reads) Cursor(ctx context.Context, follower string) (int64, error) {
+	return one(ctx, r, "cursor", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM cursors WHERE follower = ?`, follower)
+}
+
+// SetCursor records how far the named follower has got.
+func (tx *Tx) SetCursor(ctx context.Context, follower string, seq int64) error {
+	_, err := tx.exec(ctx, `REPLACE INTO cursors (follower, seq) VALUES (?, ?)`, follower, seq)
+	return err
+}

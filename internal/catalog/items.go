@@ -1,0 +1,80 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"hyraxtube/internal/media"
+)
+
+const selectItems = `SELECT i.number, i.id, i.event, i.guest, g.name, coalesce(i.phone, ''), i.state, i.version,
+	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
+	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
+	i.codec, i.hdr, i.live_id, i.quality, i.quality_source, i.curve
+	FROM items i CROSS JOIN guests g ON g.id = i.guest `
+
+func scanItem(rows *sql.Rows) (it media.Item, err error) {
+	var published, start, duration int64
+	var digest sql.RawBytes
+	var lat, lon sql.NullFloat64
+	err = rows.Scan(&it.Number, &it.ID, &it.Event, &it.Owner, &it.GuestName, &it.Phone, &it.State, &it.Version,
+		&it.Epoch, &published, &it.Visibility, &it.Caption, &it.Asked, &it.Wanted, &it.OnPhone, &it.OnServer, &it.Name, &it.Size,
+		&digest, &it.Kind, &it.Format, &start, &it.TimeSource, &duration, &it.Width, &it.Height, &lat, &lon, &it.Device,
+		&it.Codec, &it.HDR, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve)
+	it.Published, it.Start, it.Duration = fromMillis(published), fromMillis(start), time.Duration(duration)*time.Millisecond
+	copy(it.Digest[:], digest)
+	if lat.Valid {
+		it.Place = &media.Point{Lat: lat.Float64, Lon: lon.Float64}
+	}
+	return it, err
+}
+
+func (r reads) items(ctx context.Context, where string, args ...any) ([]media.Item, error) {
+	return all(ctx, r, scanItem, selectItems+where, args...)
+}
+
+// Item returns the live item with an id.
+func (r reads) Item(ctx context.Context, id media.ItemID) (media.Item, error) {
+	return one(ctx, r, "item", scanItem, selectItems+`WHERE i.id = ? AND i.state = 'live'`, id)
+}
+
+// Items returns the live items among those with the given ids, in the same order.
+func (r reads) Items(ctx context.Context, ids []media.ItemID) ([]media.Item, error) {
+	list, err := json.Marshal(ids)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.items(ctx, `WHERE i.id IN (SELECT value FROM json_each(?)) AND i.state = 'live'`, string(list))
+	byID := make(map[media.ItemID]*media.Item, len(found))
+	for i := range found {
+		byID[found[i].ID] = &found[i]
+	}
+	items := make([]media.Item, 0, len(found))
+	for _, id := range ids {
+		if it := byID[id]; it != nil {
+			items = append(items, *it)
+		}
+	}
+	return items, err
+}
+
+// ItemWith returns a guest's latest item, in any state, that has a digest.
+func (r reads) ItemWith(ctx context.Context, guest media.GuestID, digest media.Digest) (media.Item, error) {
+	return one(ctx, r, "item", scanItem,
+		selectItems+`WHERE i.guest = ? AND i.digest = ? ORDER BY i.number DESC LIMIT 1`, guest, digest[:])
+}
+
+// ItemsChangedOn returns a phone's items, in any state, whose version is above
+// the given one, oldest change first.
+func (r reads) ItemsChangedOn(ctx context.Context, phone media.PhoneID, after int64, limit int) ([]media.Item, error) {
+	return r.items(ctx, `WHERE i.phone = ? AND i.version > ? ORDER BY i.version LIMIT ?`, phone, after, limit)
+}
+
+// ItemsToCollect returns a phone's items that the server rack should hold and
+// does not, the best first.
+func (r reads) ItemsToCollect(ctx context.Context, phone media.PhoneID) ([]media.Item, error) {
+	return r.items(ctx, `WHERE i.phone = ? AND i.state = 'live' AND NOT i.on_server AND (i.wanted OR i.asked > 1)
+		ORDER BY i.quality DESC`, phone)
+}

@@ -1,0 +1,85 @@
+package phonelink
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync/atomic"
+
+	"github.com/coder/websocket"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
+)
+
+// Uplink is a phone's end of a call. Dial it, Greet the hub, then Serve.
+type Uplink struct {
+	// Local is the phone's address on the way to the hub. On Android there is
+	// no other way to learn it.
+	Local  netip.Addr
+	tunnel *tunnel
+}
+
+// Dial calls the hub of a join URL, from the given address if it is valid.
+func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
+	var dialer net.Dialer
+	if from.IsValid() {
+		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
+	}
+	var local atomic.Pointer[net.TCPAddr]
+	transport := &http.Transport{DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
+		conn, err := dialer.DialContext(ctx, network, addr)
+		if err == nil {
+			local.Store(conn.LocalAddr().(*net.TCPAddr))
+		}
+		return conn, err
+	}}
+	defer transport.CloseIdleConnections()
+	client := &http.Client{
+		Transport:     transport,
+		Timeout:       greetingTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	socket, _, err := websocket.Dial(ctx, hub.Base+Path, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the socket owns it
+	if err != nil {
+		return nil, fmt.Errorf("reach the hub at %s: %w", hub.Base, err)
+	}
+	return &Uplink{
+		Local:  local.Load().AddrPort().Addr().Unmap(),
+		tunnel: newTunnel(socket, func(c net.Conn) net.Conn { return tls.Client(c, hub.Key.pinned()) }),
+	}, nil
+}
+
+// Greet checks the hub's key and sends it hello. If the hub refuses, the error
+// is of one of package media's kinds; after any error the call is over.
+func (u *Uplink) Greet(ctx context.Context, hello Hello) (Welcome, error) {
+	hello.Version = Version
+	var a answer
+	err := u.tunnel.greet(ctx, func() error {
+		if err := u.tunnel.send(hello); err != nil {
+			return fmt.Errorf("greet the hub: %w", err)
+		}
+		if err := u.tunnel.receive(&a); err != nil {
+			return fmt.Errorf("hear the hub's answer: %w", err)
+		}
+		if a.Status != 0 {
+			return refusal(a.Status, a.Refusal)
+		}
+		return nil
+	})
+	return a.Welcome, err
+}
+
+// Close hangs up.
+func (u *Uplink) Close() error { return u.tunnel.Close() }
+
+// refusal turns the other side's "no" back into an error of the same kind.
+func refusal(status int, reason string) error {
+	if kind := mediahttp.KindOf(status); kind != nil {
+		return media.Errorf(kind, "%s", reason)
+	}
+	return fmt.Errorf("status %d: %s", status, reason)
+}

@@ -1,0 +1,138 @@
+package phonelink
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+	"hyraxtube/internal/media/mediahttp"
+)
+
+// Phone is what a hub can ask of a phone. Files are named by digest, never by
+// path, and one that is not being shared is media.ErrNotFound. The text of an
+// error of one of package media's kinds reaches the hub.
+type Phone interface {
+	// Feed returns up to MaxEntries entries numbered above after. If there are
+	// none, it waits for one, or for a Status that this call has not carried.
+	// An entry for a file that the hub already has asks for its maps to run
+	// again, as when a sensor log has arrived.
+	Feed(ctx context.Context, after int64) (Feed, error)
+	// Preview returns a JPEG of at most media.MaxPreview bytes.
+	Preview(file media.Digest) ([]byte, error)
+	// Hashes returns what the file's digest was made from.
+	Hashes(file media.Digest) (chunk.Hashes, error)
+	// Open opens an original. It is media.ErrAway while the file cannot be read.
+	Open(file media.Digest) (*media.File, error)
+	// Map runs the map function of the named job on a file.
+	Map(ctx context.Context, job string, file media.Digest) ([]byte, error)
+	// Doubt reports that the file did not match its digest and that the hub
+	// has dropped the copy. The phone hashes it again, and makes a new entry
+	// for whatever it finds.
+	Doubt(file media.Digest) error
+	// Tell stores notices, and stops what they forbid before it returns.
+	Tell(notices []Notice) error
+}
+
+// Serve answers the hub until the call or ctx ends.
+func (u *Uplink) Serve(ctx context.Context, phone Phone) {
+	defer u.Close()
+	defer context.AfterFunc(ctx, func() { _ = u.Close() })()
+	server := &http.Server{
+		Handler:           routes(phone),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: greetingTimeout,
+		ErrorLog:          slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
+	}
+	server.Protocols, server.HTTP2 = http2Settings()
+	_ = server.Serve(&soleListener{tunnel: u.tunnel}) // fails, always, when the tunnel closes
+}
+
+// soleListener hands out one tunnel, and closes when it does.
+type soleListener struct {
+	*tunnel
+	taken bool
+}
+
+func (l *soleListener) Addr() net.Addr { return l.LocalAddr() }
+
+func (l *soleListener) Accept() (net.Conn, error) {
+	if l.taken {
+		<-l.closed
+		return nil, net.ErrClosed
+	}
+	l.taken = true
+	return l.tunnel, nil
+}
+
+func routes(phone Phone) http.Handler {
+	mux := http.NewServeMux()
+	// A route returns its whole answer. On those without a {file}, file is zero.
+	route := func(pattern string, answer func(r *http.Request, file media.Digest) ([]byte, error)) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			body, err := answer(r, fileOf(r))
+			if begin(w, err) {
+				_, _ = w.Write(body)
+			}
+		})
+	}
+	route("GET /clock", func(*http.Request, media.Digest) ([]byte, error) { return time.Now().UTC().MarshalText() })
+	route("GET /feed", func(r *http.Request, _ media.Digest) ([]byte, error) {
+		feed, err := phone.Feed(r.Context(), number(r, "after"))
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(feed)
+	})
+	route("POST /notices", func(r *http.Request, _ media.Digest) ([]byte, error) {
+		var notices []Notice
+		if err := json.NewDecoder(io.LimitReader(r.Body, maxMessage)).Decode(&notices); err != nil {
+			return nil, media.Errorf(media.ErrInvalid, "notices: %w", err)
+		}
+		return nil, phone.Tell(notices)
+	})
+	route("GET /files/{file}/preview", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Preview(file) })
+	route("GET /files/{file}/hashes", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Hashes(file) })
+	route("POST /files/{file}/doubt", func(_ *http.Request, file media.Digest) ([]byte, error) { return nil, phone.Doubt(file) })
+	route("POST /files/{file}/maps/{job}", func(r *http.Request, file media.Digest) ([]byte, error) {
+		return phone.Map(r.Context(), r.PathValue("job"), file)
+	})
+	mux.HandleFunc("GET /files/{file}", func(w http.ResponseWriter, r *http.Request) {
+		f, err := phone.Open(fileOf(r))
+		if begin(w, err) {
+			defer f.Close()
+			// The hub knows how much it asked for, so it notices a short answer.
+			_, _ = io.Copy(w, io.NewSectionReader(f, number(r, "offset"), number(r, "size")))
+		}
+	})
+	return mux
+}
+
+// begin starts an answer, and reports whether its body should follow.
+func begin(w http.ResponseWriter, err error) bool {
+	if err != nil {
+		status, message := mediahttp.Explain(err)
+		http.Error(w, message, status)
+		return false
+	}
+	// The hub reads neither header, and they would cost airtime.
+	w.Header()["Content-Type"], w.Header()["Date"] = nil, nil
+	return true
+}
+
+// fileOf returns the digest in the path. A bad one names no file.
+func fileOf(r *http.Request) media.Digest {
+	file, _ := media.ParseDigest(r.PathValue("file"))
+	return file
+}
+
+func number(r *http.Request, name string) int64 {
+	n, _ := strconv.ParseInt(r.URL.Query().Get(name), 10, 64)
+	return max(n, 0)
+}

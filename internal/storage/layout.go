@@ -1,0 +1,27 @@
+package storage
+
+import (
+	"fmt"
+
+	"hyraxtube/internal/media"
+)
+
+// The layout of a rack is stored data. An event's folder is named as a Hive
+// partition, and items fan out over 1,024 folders by the start of their ids.
+
+var folders = map[media.Kind]string{media.Video: "videos", media.Photo: "photos", media.Audio: "audio"}
+
+// OriginalKey returns the key of an item's original.
+func OriginalKey(it media.Item) string { return itemKey(it, folders[it.Kind], string(it.Format)) }
+
+// SensorsKey returns the key of the sensor log that was uploaded with an item.
+func SensorsKey(it media.Item) string { return itemKey(it, "sensors", "csv.gz") }
+
+// IndexKey returns the key of one part of an event's search index.
+func IndexKey(event media.EventID, part int64) string {
+	return fmt.Sprintf("event=%s/index/part-%06d.parquet", event, part)
+}
+
+func itemKey(it media.Item, folder, extension string) string {
+	return fmt.Sprintf("event=%s/%s/%s/%s.%s", it.Event, folder, it.ID[:2], it.ID, extension)
+}

@@ -1,0 +1,116 @@
+package probe
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediatest"
+)
+
+// label is an entry of expected.json. An absent field is not judged.
+type label struct {
+	File           string
+	Kind           media.Kind
+	Device         string
+	Width, Height  int
+	Duration       float64
+	Lat, Lon       json.RawMessage
+	Start          time.Time
+	Local          string
+	Undated, Error bool
+	Tolerance      float64 `json:"tolerance_s"`
+}
+
+func corpusLabels(t testing.TB) []label {
+	t.Helper()
+	var all []label
+	for _, dir := range []string{"media", "awkward"} {
+		var labels []label
+		if err := json.Unmarshal(contents(t, mediatest.Corpus(t, dir, "expected.json")), &labels); err != nil {
+			t.Fatal(err)
+		}
+		for _, l := range labels {
+			l.File = mediatest.Corpus(t, dir, l.File)
+			all = append(all, l)
+		}
+	}
+	return all
+}
+
+func contents(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func readPath(path string, zone *time.Location) (media.Facts, error) {
+	f, err := media.OpenFile(path)
+	if err != nil {
+		return media.Facts{}, err
+	}
+	defer f.Close()
+	return Read(f, filepath.Base(path), zone)
+}
+
+func TestCorpus(t *testing.T) {
+	for _, l := range corpusLabels(t) {
+		t.Run(filepath.Base(l.File), func(t *testing.T) {
+			for _, name := range []string{"UTC", "Europe/Madrid", "America/Los_Angeles", "Asia/Kathmandu"} {
+				zone, err := media.LoadZone(name)
+				if err != nil {
+					t.Fatal(err)
+				}
+				got, err := readPath(l.File, zone)
+				if l.Error != errors.Is(err, media.ErrUnreadable) || !l.Error && err != nil {
+					t.Fatalf("error = %v", err)
+				}
+				if !l.Error {
+					l.check(t, got, zone)
+				}
+			}
+		})
+	}
+}
+
+func (l label) check(t *testing.T, got media.Facts, zone *time.Location) {
+	t.Helper()
+	if got.Kind != l.Kind || media.ContentType(got.Kind, got.Format) == "" {
+		t.Errorf("a %s in %s, want a %s", got.Kind, got.Format, l.Kind)
+	}
+	if l.Device != "" && got.Device != l.Device {
+		t.Errorf("device = %q, want %q", got.Device, l.Device)
+	}
+	if l.Width != 0 && (got.Width != l.Width || got.Height != l.Height) {
+		t.Errorf("size = %dx%d, want %dx%d", got.Width, got.Height, l.Width, l.Height)
+	}
+	if l.Duration != 0 && math.Abs(got.Duration.Seconds()-l.Duration) > 0.05 {
+		t.Errorf("duration = %v, want %v s", got.Duration, l.Duration)
+	}
+	if l.Lat != nil {
+		if want := point(degrees(string(l.Lat)), degrees(string(l.Lon))); !samePlace(got.Place, want) {
+			t.Errorf("place = %v, want %v", got.Place, want)
+		}
+	}
+	if l.Local != "" {
+		var err error
+		if l.Start, err = time.ParseInLocation("2006-01-02T15:04:05", l.Local, zone); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if (l.Undated || !l.Start.IsZero()) && got.Start.Sub(l.Start).Abs().Seconds() > max(l.Tolerance, 1) {
+		t.Errorf("start in %s = %v by %s, want %v", zone, got.Start, got.TimeSource, l.Start)
+	}
+}
+
+func samePlace(a, b *media.Point) bool {
+	return a == b || a != nil && b != nil && a.Distance(*b) < 2
+}

@@ -1,0 +1,88 @@
+package probe
+
+import "hyraxtube/internal/media"
+
+const (
+	jpegMagic = "\xff\xd8\xff"
+	jpegEnd   = "\xff\xd9"
+	xmpMagic  = "http://ns.adobe.com/xap/1.0/\x00"
+)
+
+// JPEG markers.
+const (
+	markBaseline    = 0xc0
+	markExtended    = 0xc1
+	markProgressive = 0xc2
+	markHuffman     = 0xc4
+	markRestart0    = 0xd0
+	markRestart7    = 0xd7
+	markStart       = 0xd8
+	markEnd         = 0xd9
+	markScan        = 0xda
+	markInterval    = 0xdd
+	markApp1        = 0xe1
+)
+
+// maxReach is how far from its end a file is searched for a landmark.
+const maxReach = 64 << 20
+
+func (e *evidence) readJPEG(s span) error {
+	e.Kind, e.Format = media.Photo, media.JPEG
+	var (
+		xmp  span
+		scan jpegScan
+	)
+	for rest := s.from(2); rest.size >= 4 && s.step(); {
+		marker, size := rest.uint(1, 1), rest.uint(2, 2)
+		if rest.uint(0, 1) != 0xff || marker == 0xff || marker == 0 {
+			rest = rest.from(1) // padding, which decoders pass over
+			continue
+		}
+		if marker == markStart || marker == markEnd || size < 2 {
+			return damaged("it holds no picture")
+		}
+		if 2+size > rest.size {
+			break
+		}
+		body := rest.slice(4, size-2)
+		rest = rest.from(2 + size)
+		switch marker {
+		case markApp1:
+			if body.text(0, int64(len(exifMagic))) == exifMagic {
+				e.readPhotoEXIF(body)
+			} else if n := int64(len(xmpMagic)); body.text(0, n) == xmpMagic {
+				xmp = body.from(n)
+			}
+		case markBaseline, markExtended, markProgressive:
+			e.Height, e.Width = int(body.uint(1, 2)), int(body.uint(3, 2))
+			scan.frame, scan.progressive = body, marker == markProgressive
+		case 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf:
+			return unknown("a lossless, hierarchical or arithmetic-coded JPEG")
+		case markHuffman:
+			scan.addTables(body.bytes())
+		case markInterval:
+			scan.interval = body.uint(0, 2)
+		case markScan:
+			if err := e.checkSize(); err != nil {
+				return err
+			}
+			if !hasEnd(rest) && !scan.complete(body, rest) {
+				return errCutOff
+			}
+			e.readXMP(xmp.bytes())
+			e.readSamsungTrailer(s)
+			return nil
+		}
+	}
+	return errCutOff
+}
+
+// hasEnd reports whether the picture data ends within the file. That data
+// never holds the bytes of the end marker, so finding them anywhere, even by
+// chance in a motion photo's video, shows that the picture is over.
+func hasEnd(data span) bool {
+	for range data.backward(jpegEnd, maxReach) {
+		return true
+	}
+	return false
+}

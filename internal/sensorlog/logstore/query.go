@@ -1,0 +1,105 @@
+package logstore
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"hyraxtube/internal/sensorlog"
+)
+
+const (
+	// maxAge is how far from a moment a reading may be and still describe it.
+	maxAge = 2 * time.Minute
+	// maxInaccuracy, in metres, admits a fix from Wi-Fi but not one from a mast.
+	maxInaccuracy = 100
+	// unstatedAccuracy, in metres, is assumed of a fix that states none.
+	unstatedAccuracy = 15
+	walkingSpeed     = 1.4 // m/s
+)
+
+// Window returns the samples in [from, to), with T counted from from. They come
+// from the one source that covers the window best: mixing a log that includes
+// gravity with one that does not would look like violent shaking.
+func (s *Store) Window(from, to time.Time) ([]sensorlog.Sample, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var best []sensorlog.Sample
+	origin := from.UnixNano()
+	for _, src := range s.sources {
+		rows, err := src.read(sampleRows, origin, to.UnixNano())
+		if err != nil {
+			return nil, err
+		}
+		if len(rows) == 0 {
+			continue
+		}
+		samples := make([]sensorlog.Sample, len(rows))
+		for i, r := range rows {
+			samples[i] = r.sample(origin)
+		}
+		if best == nil || better(samples, best) {
+			best = samples
+		}
+	}
+	return best, nil
+}
+
+// better prefers the samples that cover more, or if that is close, the denser.
+func better(a, b []sensorlog.Sample) bool {
+	coverA, coverB := sensorlog.Covered(a), sensorlog.Covered(b)
+	if (coverA - coverB).Abs() > max(coverA, coverB)/20 {
+		return coverA > coverB
+	}
+	return len(a) > len(b)
+}
+
+// FixAt returns the fix that best tells where the phone was at t, with T counted
+// from t. It reports false if none is within two minutes and 100 metres' accuracy.
+func (s *Store) FixAt(t time.Time) (sensorlog.Fix, bool) {
+	r, ok := s.best(fixRows, t, func(r row) float64 {
+		fix := r.fix(t.UnixNano())
+		if fix.Accuracy > maxInaccuracy {
+			return math.Inf(1)
+		}
+		return cmp.Or(fix.Accuracy, unstatedAccuracy) + walkingSpeed*fix.T.Abs().Seconds()
+	})
+	if !ok {
+		return sensorlog.Fix{}, false
+	}
+	return r.fix(t.UnixNano()), true
+}
+
+// BatteryAt returns the reading nearest to t, if one is within two minutes.
+func (s *Store) BatteryAt(t time.Time) (Battery, bool) {
+	r, ok := s.best(batteryRows, t, age(t))
+	return r.battery(), ok
+}
+
+// WiFiAt returns the reading nearest to t, if one is within two minutes.
+func (s *Store) WiFiAt(t time.Time) (WiFi, bool) {
+	r, ok := s.best(wifiRows, t, age(t))
+	return r.wifi(), ok
+}
+
+func age(t time.Time) func(row) float64 {
+	return func(r row) float64 { return math.Abs(float64(r.at - t.UnixNano())) }
+}
+
+// best returns the row near t with the least finite doubt.
+func (s *Store) best(k kind, t time.Time, doubt func(row) float64) (row, bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var best row
+	least := math.Inf(1)
+	for _, src := range s.sources {
+		// A source that cannot be read knows nothing; Window reports the cause.
+		rows, _ := src.read(k, t.Add(-maxAge).UnixNano(), t.Add(maxAge).UnixNano()+1)
+		for _, r := range rows {
+			if d := doubt(r); d < least {
+				best, least = r, d
+			}
+		}
+	}
+	return best, !math.IsInf(least, 1)
+}

@@ -1,0 +1,178 @@
+package sensorlog
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// maxFooter is how many lines that are not rows may follow the last row.
+	maxFooter = 5
+	// sizingRows is how many rows are read before room is made for the rest.
+	sizingRows = 4096
+)
+
+// table reads the rows below a header.
+type table struct {
+	header
+
+	clock clock
+	rec   recording
+	cells [][]byte
+	rows  int           // those with a time
+	last  time.Duration // the latest row's time
+}
+
+// notARow marks the error of a line whose time cannot be read.
+type notARow struct{ error }
+
+func (t *text) readTable(h header) (*recording, error) {
+	if !h.hasAxes() && !h.hasPlace() {
+		return nil, fmt.Errorf("%w: its columns are those of %s", ErrOtherSensor, h.otherSensor())
+	}
+	if t.skipSamples && !h.hasPlace() {
+		return nil, errNoRows
+	}
+	unit := timeUnits[h.columns[h.time].unit]
+	tab := table{header: h, clock: clock{unit: cmp.Or(unit, time.Second), name: t.name, zone: t.zone}}
+	if err := tab.readRows(newLines(t), t.size); err != nil {
+		return nil, err
+	}
+	rec := &tab.rec
+	rec.app, rec.container = tab.app, "csv"
+	if len(rec.samples) == 0 {
+		return rec, nil
+	}
+	if rec.app == sensorLogger || rec.app == phyphox {
+		if sensor := sensorInName(t.name); sensor != "" {
+			return nil, fmt.Errorf("%w: by its name it is the %s log", ErrOtherSensor, sensor)
+		}
+	}
+	if rec.app == sensorLogger {
+		convertFromG(rec.samples, t.name)
+	}
+	if unit == 0 && looksLikeMilliseconds(rec.samples) {
+		return nil, atLine(h.line, errors.New(`the rows are many seconds apart; if the times are milliseconds, head their column "time (ms)"`))
+	}
+	return rec, nil
+}
+
+func (t *table) readRows(lines *lines, size int64) error {
+	var footer []error // a fault only if a row follows
+	for lines.next() {
+		if lines.number <= t.line {
+			continue
+		}
+		rows := t.rows
+		err := t.readRow(lines.text, lines.ended)
+		switch {
+		case err == nil:
+		case errors.As(err, new(notARow)):
+			footer = append(footer, atLine(lines.number, err))
+		case lines.ended || t.rec.empty() || errors.Is(err, ErrTooLarge):
+			return atLine(lines.number, err)
+		}
+		if len(footer) > 0 && (t.rows > rows || len(footer) > maxFooter) {
+			return footer[0]
+		}
+		if t.rows == sizingRows && rows < sizingRows {
+			expected := float64(len(t.rec.samples)) * float64(size) / float64(lines.offset)
+			t.rec.samples = slices.Grow(t.rec.samples, int(min(expected*1.02, maxRows)))
+		}
+	}
+	if len(footer) > 0 && t.rec.empty() {
+		return footer[0]
+	}
+	return lines.err()
+}
+
+func (t *table) readRow(line []byte, ended bool) error {
+	t.cells = splitCells(t.cells[:0], line, t.separator)
+	cell := cellAt(t.cells, t.time)
+	if len(cell) == 0 || !isDigit(cell[0]) || line[0] == '#' {
+		if missing(cell) || bytes.HasPrefix(t.cells[0], []byte("#")) || parseColumn(cell) == t.columns[t.time] {
+			return nil
+		}
+	}
+	stamp, err := t.stamp(cell)
+	if err != nil {
+		return err
+	}
+	if err := t.checkWidth(); err != nil {
+		return err
+	}
+	if !ended && t.lostExponent() {
+		return nil
+	}
+	t.rows, t.last = t.rows+1, stamp
+
+	if t.hasAxes() {
+		axes := [3][]byte{t.cells[t.axes[0]], t.cells[t.axes[1]], t.cells[t.axes[2]]}
+		if err := t.rec.addSample(stamp, axes, t.unit); err != nil {
+			return err
+		}
+		// Physics Toolbox repeats the position in every row.
+		if n := len(t.rec.fixes); n > 0 && (stamp-t.rec.fixes[n-1].T).Abs() < time.Second {
+			return nil
+		}
+	}
+	if t.hasPlace() {
+		return t.rec.addFix(stamp, cellAt(t.cells, t.lat), cellAt(t.cells, t.lon), cellAt(t.cells, t.accuracy))
+	}
+	return nil
+}
+
+func (t *table) stamp(cell []byte) (time.Duration, error) {
+	stamp, err := t.clock.parse(cell)
+	if errors.Is(err, errRounded) && t.rows == 0 && t.elapsed != absent && t.time != t.elapsed {
+		t.time = t.elapsed // the date is lost, but the shake is not
+		return t.stamp(cellAt(t.cells, t.time))
+	}
+	if err != nil {
+		return 0, notARow{err}
+	}
+	stale := t.rows == 1 && len(t.rec.samples) == 1 && t.rec.samples[0].zero()
+	if t.rows > 0 && dated(stamp) != dated(t.last) && !stale {
+		return 0, badCell(cell, "and the time before it are not both dates, nor both times from the start")
+	}
+	// Old Sensor Logger exports differ from the plain format only in this.
+	if t.app == plain && t.axes[2] < t.axes[0] && dated(stamp) && len(cell) == 19 && !bytes.ContainsAny(cell, ".,:") {
+		t.app = sensorLogger
+	}
+	return stamp, nil
+}
+
+func (t *table) checkWidth() error {
+	if len(t.cells) <= slices.Max(t.axes[:]) {
+		return fmt.Errorf("the row has %d cells, but the header has %d", len(t.cells), len(t.columns))
+	}
+	for _, extra := range t.cells[min(len(t.columns), len(t.cells)):] {
+		if t.separator == ',' && len(extra) > 0 && isDigit(extra[0]) {
+			return fmt.Errorf("the row has %d cells, but the header has %d; with decimal commas, separate the cells by semicolons", len(t.cells), len(t.columns))
+		}
+	}
+	return nil
+}
+
+// lostExponent reports whether the row stops within a number such as 4.8E-2,
+// which would otherwise read as a jolt.
+func (t *table) lostExponent() bool {
+	last := len(t.cells) - 1
+	hasExponent := func(i int) bool { return bytes.ContainsAny(t.cells[i], "eE") }
+	return last == t.axes[2] && hasExponent(t.axes[0]) && hasExponent(t.axes[1]) && !hasExponent(last)
+}
+
+// looksLikeMilliseconds reports whether undated samples are all so many whole
+// seconds apart that no accelerometer can have taken them.
+func looksLikeMilliseconds(samples []Sample) bool {
+	for i := 1; i < len(samples); i++ {
+		if (samples[i].T - samples[i-1].T).Abs() < 2*time.Second {
+			return false
+		}
+	}
+	return len(samples) >= 20 && !dated(samples[0].T)
+}

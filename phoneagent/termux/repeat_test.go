@@ -1,0 +1,36 @@
+package termux
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestRepeatBacksOffAndRecovers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		want := []float64{0, 1, 2, 4, 8, 16, 32, 64, 120, 120, 30, 1}
+		const succeedsAt = 10
+
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		var waits []float64
+		last := time.Now()
+		r := Recorder{Log: slog.New(slog.DiscardHandler), pace: phonePace}
+		r.repeat(ctx, "battery", func(context.Context) error {
+			waits, last = append(waits, time.Since(last).Seconds()), time.Now()
+			switch len(waits) {
+			case succeedsAt:
+				return nil
+			case len(want):
+				stop()
+			}
+			return errEnded
+		})
+		if !slices.Equal(waits, want) {
+			t.Errorf("waited %v s, want %v", waits, want)
+		}
+	})
+}

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"math/bits"
-	"slices"
 	"time"
 )
 
@@ -33,7 +32,7 @@ func fragmentedDuration(o outline, tracks []track) (time.Duration, error) {
 
 	count, awaitingData := 0, false
 	for b, rest, ok := o.fragments.firstBox(); ok; b, rest, ok = rest.firstBox() {
-		if b.cut && slices.Contains(topLevel, b.kind) {
+		if b.cutOff() {
 			return 0, errCutOff
 		}
 		switch b.kind {
@@ -61,7 +60,7 @@ func fragmentedDuration(o outline, tracks []track) (time.Duration, error) {
 // have its own, or all of s if none is in reach.
 func lastFragments(s span, n int) span {
 	tail := s
-	for at := range s.backward("moof\x00\x00\x00\x10mfhd", maxReach) {
+	for at := range s.backward("moof\x00\x00\x00\x10mfhd") {
 		tail = s.from(at - 4)
 		for b := range tail.find("moof").boxes() {
 			if b.kind == "traf" {

@@ -9,17 +9,15 @@ import (
 // payload: a list of rows of one size, or more records.
 type record struct {
 	span
-	key     string
-	kind    byte
-	rowSize int64
+	key  string
+	kind byte
 }
 
 func (s span) records() iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for rest := s; rest.size >= 8 && rest.uint(0, 4) != 0 && rest.step(); {
-			rowSize := rest.uint(5, 1)
-			size := rowSize * rest.uint(6, 2)
-			if !yield(record{rest.slice(8, size), rest.text(0, 4), byte(rest.uint(4, 1)), rowSize}) {
+			size := rest.uint(5, 1) * rest.uint(6, 2) // of a row, times the rows
+			if !yield(record{rest.slice(8, size), rest.text(0, 4), byte(rest.uint(4, 1))}) {
 				return
 			}
 			rest = rest.from(8 + (size+3)&^3)

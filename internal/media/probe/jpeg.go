@@ -23,9 +23,6 @@ const (
 	markApp1        = 0xe1
 )
 
-// maxReach is how far from its end a file is searched for a landmark.
-const maxReach = 64 << 20
-
 func (e *evidence) readJPEG(s span) error {
 	e.Kind, e.Format = media.Photo, media.JPEG
 	var (
@@ -81,7 +78,7 @@ func (e *evidence) readJPEG(s span) error {
 // never holds the bytes of the end marker, so finding them anywhere, even by
 // chance in a motion photo's video, shows that the picture is over.
 func hasEnd(data span) bool {
-	for range data.backward(jpegEnd, maxReach) {
+	for range data.backward(jpegEnd) {
 		return true
 	}
 	return false

@@ -34,9 +34,13 @@ func readMotion(s span) ([]sensorlog.Sample, error) {
 		return nil, nil
 	}
 	var readings []sensorlog.Sample
+	var total int64
 	for _, at := range t.samples() {
 		if at.off+at.size > s.size {
 			return nil, errCutOff
+		}
+		if total += at.size; total > s.size {
+			return nil, damaged("its telemetry overlaps itself")
 		}
 		readings = appendMotion(readings, stream(s.slice(at.off, at.size), "ACCL"), at)
 		if len(readings) > maxMotion {

@@ -8,62 +8,6 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// topLevel lists the boxes that a movie is made of. Anything else after a
-// whole movie is some maker's trailer.
-var topLevel = []string{"ftyp", "moov", "mdat", "free", "skip", "wide", "pnot", "uuid", "meta", "moof", "mfra", "sidx"}
-
-// isMovie reports whether s starts like a file of the MP4 family. Old
-// QuickTime files have no ftyp box.
-func isMovie(s span) bool {
-	kind := s.text(4, 4)
-	// A text may have "free" or "wide" there, but does not start with a zero.
-	return kind == "ftyp" || kind == "mdat" || slices.Contains(topLevel, kind) && s.uint(0, 1) == 0
-}
-
-// outline is where the parts of a movie lie.
-type outline struct {
-	moov      span
-	extras    []box // metadata outside moov
-	fragments span  // from the first moof to the end of the file
-}
-
-func outlineMovie(s span) (outline, error) {
-	const maxExtras = 16
-	var o outline
-	hasData := false
-	for rest := s; ; {
-		b, next, ok := rest.firstBox()
-		if !ok || !slices.Contains(topLevel, b.kind) && (b.cut || hasData && o.moov.size > 0) {
-			break
-		}
-		if b.cut {
-			return o, errCutOff
-		}
-		switch b.kind {
-		case "moov":
-			if o.moov.size == 0 {
-				o.moov = b.span
-			}
-		case "mdat":
-			hasData = true
-		case "uuid", "meta":
-			if len(o.extras) < maxExtras {
-				o.extras = append(o.extras, b)
-			}
-		case "moof":
-			if o.moov.size > 0 {
-				o.fragments = rest
-				return o, nil
-			}
-		}
-		rest = next
-	}
-	if o.moov.size == 0 || !hasData {
-		return o, errCutOff
-	}
-	return o, nil
-}
-
 func (e *evidence) readMovie(s span) error {
 	o, err := outlineMovie(s)
 	if err != nil {
@@ -71,9 +15,6 @@ func (e *evidence) readMovie(s span) error {
 	}
 	mvhd := o.moov.find("mvhd")
 	tracks := readTracks(o.moov)
-	if mvhd.size == 0 || len(tracks) == 0 {
-		return damaged("its index lists no tracks")
-	}
 	if slices.ContainsFunc(tracks, func(t track) bool { return t.lastChunk() > s.size }) {
 		return errCutOff
 	}
@@ -88,7 +29,7 @@ func (e *evidence) readMovie(s span) error {
 	} else if slices.ContainsFunc(tracks, func(t track) bool { return t.handler == "soun" }) {
 		e.Kind, e.Format = media.Audio, media.M4A
 	} else {
-		return unknown("a movie with neither picture nor sound")
+		return errNoTracks
 	}
 
 	if o.fragments.size > 0 {
@@ -100,12 +41,15 @@ func (e *evidence) readMovie(s span) error {
 	}
 	e.clocks.header = headerTime(mvhd.uint(4, mvhd.wordSize()))
 	e.readMovieTags(o, tracks)
+	if t, ok := telemetry(tracks); ok {
+		e.readGoProTrack(s, t)
+	}
 	return nil
 }
 
 func movieFormat(s span) media.Format {
-	switch brand := s.text(8, 4); {
-	case brand == "qt  " || s.text(4, 4) != "ftyp":
+	switch brand := brand(s); {
+	case brand == "qt  " || brand == "":
 		return media.MOV
 	case strings.HasPrefix(brand, "3g"):
 		return media.ThreeGP

@@ -16,6 +16,8 @@ func (e *evidence) readMovieTags(o outline, tracks []track) {
 		switch {
 		case t.writer == "VideoHandle" || t.writer == "SoundHandle":
 			e.clocks.android = true // older versions write no keys
+		case strings.Contains(t.writer, "GoPro"):
+			e.setDevice("GoPro", "")
 		case strings.Contains(t.writer, "produced by Google"):
 			e.clocks.meaning = utcStart
 		}
@@ -27,6 +29,7 @@ func (e *evidence) readMovieTags(o outline, tracks []track) {
 	for b := range udta.boxes() {
 		e.readUserData(b)
 	}
+	e.readMakerData(udta)
 	e.readXMP(udta.find("XMP_").bytes())
 	for _, b := range o.extras {
 		if b.kind == "meta" {

@@ -7,6 +7,7 @@ package probe
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,9 +15,10 @@ import (
 )
 
 var (
-	errEmpty   = media.Errorf(media.ErrUnreadable, "the file is empty")
-	errCutOff  = media.Errorf(media.ErrUnreadable, "the file is cut off or still being written")
-	errUnknown = unknown("not JPEG, HEIC, PNG, WebP, MP4, MOV, 3GP, WebM or M4A")
+	errEmpty    = media.Errorf(media.ErrUnreadable, "the file is empty")
+	errCutOff   = media.Errorf(media.ErrUnreadable, "the file is cut off or still being written")
+	errUnknown  = unknown("not JPEG, HEIC, PNG, WebP, MP4, MOV, 3GP, WebM or M4A")
+	errNoTracks = damaged("it lists neither picture nor sound")
 )
 
 func unknown(why string) error {
@@ -52,9 +54,21 @@ func Read(src media.Source, name string, zone *time.Location) (media.Facts, erro
 }
 
 func (e *evidence) gather(s span) error {
-	switch head := s.text(0, 12); {
+	switch head, brand := s.text(0, 8), brand(s); {
 	case strings.HasPrefix(head, jpegMagic):
 		return e.readJPEG(s)
+	case head == pngMagic:
+		return e.readPNG(s)
+	case strings.HasPrefix(head, "RIFF") && s.text(8, 4) == "WEBP":
+		return e.readWebP(s)
+	case strings.HasPrefix(head, ebmlMagic):
+		return e.readWebM(s)
+	case slices.Contains(heifBrands, brand):
+		return e.readHEIC(s)
+	case brand == "avif" || brand == "avis":
+		return unknown("an AVIF picture")
+	case brand == "crx ":
+		return unknown("a Canon raw picture")
 	case isMovie(s):
 		return e.readMovie(s)
 	}

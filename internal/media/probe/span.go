@@ -18,6 +18,8 @@ const (
 	maxBlock = 1 << 20
 	// maxSteps bounds the boxes, segments and elements visited in one file.
 	maxSteps = 1 << 20
+	// maxReach is how far from its end a file is searched for a landmark.
+	maxReach = 256 << 20
 )
 
 var errTooManyParts = media.Errorf(media.ErrTooLarge, "the file has more than %d parts", maxSteps)
@@ -144,11 +146,11 @@ func (s span) little(off, n int64) (v int64) {
 	return v
 }
 
-// backward yields the offsets of mark in the last reach bytes of s, last first.
-func (s span) backward(mark string, reach int64) iter.Seq[int64] {
+// backward yields the offsets of mark in the last maxReach bytes of s, last first.
+func (s span) backward(mark string) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		buf := make([]byte, pageSize+len(mark)-1)
-		for end := s.size; end > max(0, s.size-reach) && s.step(); {
+		for end := s.size; end > max(0, s.size-maxReach) && s.step(); {
 			start := max(0, end-1-(s.off+end-1)%pageSize)
 			data := buf[:s.fill(buf[:int(end-start)+len(mark)-1], start)]
 			for {

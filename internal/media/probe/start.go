@@ -127,6 +127,6 @@ func (c *clocks) fromHeader(zone *time.Location) (time.Time, media.TimeSource) {
 // clock into a movie header, which should hold UTC.
 func stampsLocalTime(device string) bool {
 	device = strings.ToLower(device)
-	return slices.ContainsFunc([]string{"nikon", "gopro", "fujifilm", "olympus", "pentax", "kodak"},
+	return slices.ContainsFunc([]string{"nikon", "gopro", "fujifilm", "olympus", "pentax"},
 		func(maker string) bool { return strings.Contains(device, maker) })
 }

@@ -44,7 +44,7 @@ func readTracks(moov span) []track {
 // one, and never cover art.
 func mainVideo(tracks []track) (track, bool) {
 	videos := slices.DeleteFunc(slices.Clone(tracks), func(t track) bool {
-		still := (t.entry.kind == "jpeg" || t.entry.kind == "png ") && t.tables.find("stsz").uint(8, 4) == 1
+		still := (t.entry.kind == "jpeg" || t.entry.kind == "png ") && t.sampleCount() == 1
 		return t.handler != "vide" || still
 	})
 	if len(videos) == 0 {

@@ -4,6 +4,7 @@ package indexer
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"hyraxtube/indexer/engine"
@@ -34,6 +35,9 @@ type Index struct {
 	rack    storage.Rack
 	engine  *engine.Engine
 
+	saving  sync.Mutex     // held for a whole Save; guards unsound
+	unsound []catalog.Part // those that Open could not use, until they are rewritten
+
 	mu    sync.Mutex    // guards shown and grew
 	shown int64         // the latest change that searches show
 	grew  chan struct{} // closed and replaced when shown rises
@@ -41,11 +45,16 @@ type Index struct {
 
 // Open loads the index. It is current when Open returns.
 func Open(ctx context.Context, c *catalog.Catalog, rack storage.Rack) (*Index, error) {
-	x := &Index{catalog: c, rack: rack, engine: engine.New(), grew: make(chan struct{})}
+	x := &Index{catalog: c, rack: rack, grew: make(chan struct{})}
+	if err := x.load(ctx); err != nil {
+		return nil, fmt.Errorf("load the search index: %w", err)
+	}
+	// A part may already hold some of these changes. That does no harm, since
+	// each puts in the item as it is now.
 	for head, _ := c.Head(); x.shown < head; {
 		items, through, err := c.Changes(ctx, x.shown)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("bring the search index up to date: %w", err)
 		}
 		x.apply(items, through)
 	}
@@ -62,9 +71,7 @@ func (x *Index) Run(ctx context.Context) {
 }
 
 func (x *Index) apply(items []media.Item, through int64) {
-	for i := range items {
-		x.engine.Put(&items[i])
-	}
+	x.engine.Put(items...)
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	close(x.grew)
@@ -97,6 +104,3 @@ func (x *Index) Await(ctx context.Context) error {
 func (x *Index) Search(caller access.Caller, q Query) (Page, error) {
 	return x.engine.Search(caller, q)
 }
-
-// Save writes to the rack what has changed since the last Save.
-func (x *Index) Save(context.Context) error { return nil }

@@ -1,59 +1,99 @@
-// Package engine searches items in memory.
+// Package engine searches items in memory. It knows nothing of the catalog or
+// the rack.
+//
+// An event's items lie on shelves, by who may see them. A shelf is a tree that
+// divides the ground into cells, and a cell holds its items as columns in order
+// of time. A search therefore skips the cells outside its circle, bisects the
+// others for its times, and reads rows only along the circle's edge or to test
+// a further condition. The result is a set of rows for each cell, from which
+// come the total, the page and the histogram.
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
-	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
 )
 
-// Engine holds the live items of every event.
+const (
+	// cellRows is the most rows in a cell. Larger cells mean more rows along
+	// the edge of a circle, and smaller ones more cells to bisect inside it.
+	cellRows = 2048
+	// putsPerLock bounds how long a search waits for a write.
+	putsPerLock = 32
+)
+
+// Engine holds the live items of every event. It is safe for concurrent use.
 type Engine struct {
-	mu    sync.RWMutex
-	items map[int64]media.Item
+	cellRows int // lower in tests
+
+	mu     sync.RWMutex // guards the rest, and all that it leads to
+	events map[media.EventID]*event
+	homes  []*node // the leaf that holds each item, by Number
+	guests codes[media.GuestID]
+	kinds  codes[media.Kind]
 }
 
-// New returns an empty Engine.
-func New() *Engine { return &Engine{items: map[int64]media.Item{}} }
-
-// Put adds or replaces an item, or removes it if it is not live.
-func (e *Engine) Put(it *media.Item) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if delete(e.items, it.Number); it.State == media.Live {
-		e.items[it.Number] = *it
+// Put adds or replaces each item that is live, and removes each that is not.
+func (e *Engine) Put(items ...media.Item) {
+	for batch := range slices.Chunk(items, putsPerLock) {
+		rows := newRows(batch)
+		e.mu.Lock()
+		for i := range batch {
+			it := &batch[i]
+			if home := e.home(it.Number); *home != nil {
+				(*home).cell.remove(it.Number)
+				*home = nil
+			}
+			if it.State == media.Live {
+				e.insert(e.admit(it, &rows[i]), &rows[i])
+			}
+		}
+		e.mu.Unlock()
 	}
 }
 
-// Search returns a page of the matches that the caller may see.
-func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
-	e.mu.RLock()
-	defer e.mu.RUnlock()
-	var found []media.Item
-	for _, it := range e.items {
-		switch {
-		case it.Event != q.Event, !caller.CanSee(it.Audience),
-			!q.From.IsZero() && it.End().Before(q.From), !q.To.IsZero() && it.Start.After(q.To),
-			q.Radius > 0 && (it.Place == nil || q.Near.Distance(*it.Place) > q.Radius),
-			q.MinQuality != nil && (!it.Rating.Rated() || it.Rating.Quality < *q.MinQuality),
-			q.MaxQuality != nil && (!it.Rating.Rated() || it.Rating.Quality > *q.MaxQuality),
-			q.Kinds != nil && !slices.Contains(q.Kinds, it.Kind), q.Guests != nil && !slices.Contains(q.Guests, it.Owner):
-		default:
-			found = append(found, it)
+// home returns the place of an item's entry in homes.
+func (e *Engine) home(number int64) **node {
+	if short := int(number) + 1 - len(e.homes); short > 0 {
+		e.homes = append(e.homes, make([]*node, short)...)
+	}
+	return &e.homes[number]
+}
+
+// admit gives an item's row its codes, and returns the tree where it belongs.
+func (e *Engine) admit(it *media.Item, r *row) *node {
+	r.guest, r.kind = e.guests.assign(it.Owner), e.kinds.assign(it.Kind)
+	if e.events[it.Event] == nil {
+		e.events[it.Event] = &event{guarded: map[media.Audience]map[media.GuestID]*shelf{}}
+	}
+	return e.events[it.Event].shelfFor(it.Audience).treeFor(it)
+}
+
+// codes numbers the distinct values of a column from 0.
+type codes[T comparable] map[T]uint32
+
+func (c codes[T]) assign(v T) uint32 {
+	code, known := c[v]
+	if !known {
+		code = uint32(len(c))
+		c[v] = code
+	}
+	return code
+}
+
+// among returns, for each code, whether it is that of one of the values. It
+// returns nil for nil.
+func (c codes[T]) among(values []T) []bool {
+	if values == nil {
+		return nil
+	}
+	found := make([]bool, len(c))
+	for _, v := range values {
+		if code, known := c[v]; known {
+			found[code] = true
 		}
 	}
-	slices.SortFunc(found, func(a, b media.Item) int {
-		if q.Sort == ByQuality {
-			return cmp.Compare(b.Rating.Quality, a.Rating.Quality)
-		}
-		return b.Start.Compare(a.Start)
-	})
-	page.Total = len(found)
-	for _, it := range found[:min(q.Limit, len(found))] {
-		page.IDs = append(page.IDs, it.ID)
-	}
-	return page, nil
+	return found
 }

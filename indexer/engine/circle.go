@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"math"
+
+	"hyraxtube/internal/media"
+)
+
+// circle gives the answers of media.Circle.Contains, and rarely has to ask it.
+type circle struct {
+	exact       media.Circle
+	centre      origin
+	under, over float64 // the bracket of its radius
+}
+
+func newCircle(c media.Circle) *circle {
+	under, over := bracket(c.Radius)
+	return &circle{c, newOrigin(c.Point), under, over}
+}
+
+// meets reports whether the circle may hold some of a box, and whether it
+// surely holds all of it.
+func (c *circle) meets(b *box) (some, all bool) {
+	least, greatest := c.centre.reach(b)
+	return least <= c.over, greatest < c.under
+}
+
+// flatCircle is a circle on a flat map of one box. The map's squared distances
+// are never too short, and too long by no more than a known factor.
+type flatCircle struct {
+	centre media.Point
+	aspect float64 // the weight of a squared degree of longitude
+	// A squared distance under inner is in the circle, and one over outer is not.
+	inner, outer float64
+}
+
+func (c *circle) flatten(b *box) flatCircle {
+	lon := c.centre.lonNear(b)
+	_, maxLat := gaps(c.centre.Lat, b.south, b.north)
+	_, maxLon := gaps(lon, b.west, b.east)
+	// The haversine of x lies between x²/4 × (1 - x²/12) and x²/4.
+	x := max(maxLat, maxLon) * radian
+	shrink := max(1-x*x/12, 0) * b.minCos / b.maxCos
+	const scale = 4 / (radian * radian)
+	return flatCircle{media.Point{Lat: c.centre.Lat, Lon: lon}, c.centre.cos * b.maxCos, c.under * scale, c.over * scale / shrink}
+}
+
+// inside returns a bit for each of up to 64 places, set if it is surely in the
+// circle, and whether any is too near the edge to tell.
+//
+// This is the innermost loop of a wide search. Whether a place is inside cannot
+// be predicted, so it does not branch on that. It compares the bits of floats,
+// which for positive ones are in the same order.
+func (f *flatCircle) inside(places []media.Point) (in uint64, unsure bool) {
+	lat, lon, aspect := f.centre.Lat, f.centre.Lon, f.aspect
+	inner := math.Float64bits(f.inner)
+	band := math.Float64bits(f.outer) - inner
+	for i := len(places) - 1; i >= 0; i-- {
+		y, x := places[i].Lat-lat, places[i].Lon-lon
+		past := math.Float64bits(y*y+x*x*aspect) - inner
+		in = in<<1 + past>>63
+		if past <= band {
+			return 0, true
+		}
+	}
+	return in, false
+}
+
+// trim drops from a set the rows that are outside the circle.
+func (c *circle) trim(m *matches) {
+	flat, places := c.flatten(&m.leaf.box), m.leaf.cell.places
+	for w, word := range m.set {
+		if word == 0 {
+			continue
+		}
+		stretch := places[w*64 : min(w*64+64, len(places))]
+		in, unsure := flat.inside(stretch)
+		if unsure {
+			for i := range stretch {
+				if bit, unsure := flat.inside(stretch[i : i+1]); bit == 1 || unsure && c.exact.Contains(stretch[i]) {
+					in |= 1 << i
+				}
+			}
+		}
+		m.set[w] &= in
+	}
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"hyraxtube/internal/media"
+)
+
+// pick returns the first matches after a cursor, and the cursor of the rest.
+func pick(found []matches, q *Query, after rank, limit int) (ids []media.ItemID, next string) {
+	p := newPodium(limit+1, after) // the extra one tells whether a page follows
+	switch q.Sort {
+	case ByTime:
+		for i := range found {
+			p.offerLatest(&found[i])
+		}
+	case ByQuality:
+		for i := range found {
+			p.offerBest(&found[i])
+		}
+	case ByDistance:
+		p.offerNearest(found, newOrigin(*q.Near))
+	}
+	winners := p.winners()
+	if len(winners) > limit {
+		winners, next = winners[:limit], winners[limit-1].cursor(q.Sort)
+	}
+	ids = make([]media.ItemID, len(winners))
+	for i, w := range winners {
+		ids[i] = w.identity.itemID()
+	}
+	return ids, next
+}
+
+// unseen returns how many of n rising ranks are below the cursor.
+func (p *podium) unseen(n int, rankAt func(int) rank) int {
+	if p.after == top {
+		return n
+	}
+	return sort.Search(n, func(i int) bool { return !rankAt(i).below(p.after) })
+}
+
+func (p *podium) offerLatest(m *matches) {
+	if m.count == 0 {
+		return
+	}
+	c := m.leaf.cell
+	for i := range m.set.backward(p.unseen(c.len(), c.timeRank)) {
+		if !p.offer(float64(c.starts[i]), &c.identities[i]) {
+			return
+		}
+	}
+}
+
+// sparse is the share of a cell, as one in so many, under which it is quicker to
+// offer every match than to look for the best of them.
+const sparse = 32
+
+func (p *podium) offerBest(m *matches) {
+	c := m.leaf.cell
+	if m.count == 0 || c.best < p.floor.score {
+		return
+	}
+	if m.count*sparse < c.len() {
+		for i := range m.set.backward(c.len()) {
+			p.offer(c.qualities[i], &c.identities[i])
+		}
+		return
+	}
+	unseen := p.unseen(c.len(), func(place int) rank { return c.qualityRank(int(c.byQuality[place])) })
+	for _, i := range slices.Backward(c.byQuality[:unseen]) {
+		if m.set.has(int(i)) && !p.offer(c.qualities[i], &c.identities[i]) {
+			return
+		}
+	}
+}
+
+// offerNearest takes the leaves from the nearest outward, passing over those
+// that earlier pages have used up.
+func (p *podium) offerNearest(found []matches, from origin) {
+	type visit struct {
+		*matches
+		least float64 // haversine
+	}
+	visits := make([]visit, 0, len(found))
+	seen, _ := bracket(max(-p.after.score, 0))
+	for i := range found {
+		m, least, greatest := &found[i], math.Inf(1), math.Inf(1)
+		if !m.placeless {
+			least, greatest = from.reach(&m.leaf.box)
+		}
+		if m.count > 0 && greatest >= seen {
+			visits = append(visits, visit{m, least})
+		}
+	}
+	slices.SortFunc(visits, func(a, b visit) int { return cmp.Compare(a.least, b.least) })
+	for _, v := range visits {
+		if _, over := bracket(-p.floor.score); v.least > over && !math.IsInf(p.floor.score, -1) {
+			return
+		}
+		c := v.leaf.cell
+		for i := range v.set.backward(c.len()) {
+			distance := math.Inf(1)
+			if !v.placeless {
+				distance = from.Distance(c.places[i])
+			}
+			p.offer(-distance, &c.identities[i])
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"bytes"
+	"math"
+	"strings"
+
+	"hyraxtube/internal/media"
+)
+
+// row is what a search needs to know of an item.
+type row struct {
+	start, end int64       // Unix milliseconds
+	place      media.Point // zero in a tree of placeless items
+	quality    float64     // or unrated
+	traits
+	identity
+}
+
+// traits are what the rarer conditions test.
+type traits struct {
+	initials    uint64 // of the caption
+	guest, kind uint32 // codes
+}
+
+// identity is what is read only for likely matches.
+type identity struct {
+	number  int64
+	id      [media.IDLen]byte
+	caption string // its words, joined
+}
+
+// unrated is below every quality.
+var unrated = math.Inf(-1)
+
+// maxMillis keeps a start exact as a float64. It is 285,000 years.
+const maxMillis = 1 << 53
+
+// newRows returns the rows of items, as yet without codes.
+func newRows(items []media.Item) []row {
+	rows := make([]row, len(items))
+	for i := range items {
+		it, r := &items[i], &rows[i]
+		r.start = min(max(it.Start.UnixMilli(), -maxMillis), maxMillis)
+		r.end = r.start + max(it.Duration.Milliseconds(), 0)
+		if it.Place != nil {
+			r.place = *it.Place
+		}
+		if r.quality = unrated; it.Rating.Rated() {
+			r.quality = it.Rating.Quality
+		}
+		r.number = it.Number
+		copy(r.id[:], it.ID)
+		r.caption = strings.Join(words(it.Caption), "")
+		r.initials = initials(r.caption)
+	}
+	return rows
+}
+
+func (id *identity) itemID() media.ItemID { return media.ItemID(bytes.TrimRight(id.id[:], "\x00")) }

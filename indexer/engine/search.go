@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"cmp"
+	"sync"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/media"
+)
+
+// scratch holds the *[]matches of finished searches.
+var scratch = sync.Pool{New: func() any { return new([]matches) }}
+
+// Search returns a page of the matches that the caller may see. A query that
+// makes no sense is media.ErrInvalid, with a text that starts with the part at fault.
+func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
+	q.Sort = cmp.Or(q.Sort, ByTime)
+	if err := q.check(); err != nil {
+		return page, err
+	}
+	after, err := parseCursor(q.Cursor, q.Sort)
+	if err != nil {
+		return page, err
+	}
+	f := newFilter(&q)
+	buffer := scratch.Get().(*[]matches)
+	defer scratch.Put(buffer)
+
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	f.guests, f.kinds = e.guests.among(q.Guests), e.kinds.among(q.Kinds)
+	found := (*buffer)[:0]
+	for s := range e.shelves(caller, q.Event) {
+		for i := range s.placed {
+			found = f.gather(found, &s.placed[i], f.circle != nil)
+			if placed := len(found); f.circle == nil {
+				found = f.gather(found, &s.placeless[i], false)
+				for j := placed; j < len(found); j++ {
+					found[j].placeless = true
+				}
+			}
+		}
+	}
+	*buffer = found
+	for i := range found {
+		f.match(&found[i])
+		page.Total += found[i].count
+	}
+	if page.Total > 0 && q.Limit > 0 {
+		page.IDs, page.Next = pick(found, &q, after, min(q.Limit, page.Total))
+	}
+	if page.Total > 0 && q.Histogram {
+		page.Histogram = histogram(found)
+	}
+	return page, nil
+}
+
+func (q *Query) check() error {
+	switch {
+	case q.Sort != ByTime && q.Sort != ByQuality && q.Sort != ByDistance:
+		return media.Errorf(media.ErrInvalid, "sort: %q is not time, quality or distance", q.Sort)
+	case !q.From.IsZero() && !q.To.IsZero() && q.To.Before(q.From):
+		return media.Errorf(media.ErrInvalid, "to: it is before from")
+	case q.Near != nil && !q.Near.Valid():
+		return media.Errorf(media.ErrInvalid, "lat, lon: that is no place on the globe")
+	case !(q.Radius >= 0):
+		return media.Errorf(media.ErrInvalid, "radius: it must be 0 metres or more")
+	case q.Near == nil && q.Radius > 0:
+		return media.Errorf(media.ErrInvalid, "radius: it needs lat and lon")
+	case q.Near == nil && q.Sort == ByDistance:
+		return media.Errorf(media.ErrInvalid, "sort: distance needs lat and lon")
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"iter"
+	"time"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/media"
+)
+
+// event holds one event's items, so shelved that a caller may see either all
+// of a shelf or none of it.
+type event struct {
+	open shelf
+	// guarded holds the other items by their audience less its owner, and then
+	// by their owner.
+	guarded map[media.Audience]map[media.GuestID]*shelf
+}
+
+func (ev *event) shelfFor(a media.Audience) *shelf {
+	if access.OpenToEvent(a) {
+		return &ev.open
+	}
+	owner := a.Owner
+	a.Owner = ""
+	if ev.guarded[a] == nil {
+		ev.guarded[a] = map[media.GuestID]*shelf{}
+	}
+	if ev.guarded[a][owner] == nil {
+		ev.guarded[a][owner] = new(shelf)
+	}
+	return ev.guarded[a][owner]
+}
+
+// shelves yields the shelves of an event that a caller may see.
+func (e *Engine) shelves(caller access.Caller, id media.EventID) iter.Seq[*shelf] {
+	return func(yield func(*shelf) bool) {
+		ev := e.events[id]
+		if ev == nil || !caller.Attends(id) || !yield(&ev.open) {
+			return
+		}
+		self, _ := caller.GuestIn(id)
+		for audience, byOwner := range ev.guarded {
+			// Thousands of guests may have a shelf. A caller who could not see
+			// such an item of a stranger's is asked only about their own.
+			if !caller.CanSee(audience) {
+				byOwner = map[media.GuestID]*shelf{self.ID: byOwner[self.ID]}
+			}
+			for owner, s := range byOwner {
+				audience.Owner = owner
+				if s != nil && caller.CanSee(audience) && !yield(s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// longClip sets apart the items that would make every search of a cell look
+// far back for what might still be running.
+const longClip = 5 * time.Minute
+
+// shelf is four trees. Each pair has the short items first, then the long.
+type shelf struct{ placed, placeless [2]node }
+
+func (s *shelf) treeFor(it *media.Item) *node {
+	pair := &s.placed
+	if it.Place == nil {
+		pair = &s.placeless
+	}
+	if it.Duration > longClip {
+		return &pair[1]
+	}
+	return &pair[0]
+}

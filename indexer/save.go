@@ -1,0 +1,86 @@
+package indexer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/storage"
+)
+
+// follower names the cursor up to which the rack's parts are complete.
+const follower = "indexer"
+
+// Save rewrites on the rack the parts that have changed since the last Save.
+// It reads the catalog and not the engine, so no search waits for it.
+func (x *Index) Save(ctx context.Context) error {
+	x.saving.Lock()
+	defer x.saving.Unlock()
+	if err := x.save(ctx); err != nil {
+		return fmt.Errorf("save the search index: %w", err)
+	}
+	x.unsound = nil
+	return nil
+}
+
+func (x *Index) save(ctx context.Context) error {
+	head, _ := x.catalog.Head()
+	saved, err := x.catalog.Cursor(ctx, follower)
+	if err != nil || saved >= head && len(x.unsound) == 0 {
+		return err
+	}
+	parts, err := x.catalog.ChangedParts(ctx, saved, head)
+	if err != nil {
+		return err
+	}
+	for _, p := range x.unsound {
+		if !slices.Contains(parts, p) {
+			parts = append(parts, p)
+		}
+	}
+	files := make([]file, len(parts))
+	for i, p := range parts {
+		if files[i], err = x.write(ctx, p); err != nil {
+			return err
+		}
+	}
+	// Until this commits, the cursor leads the next Save to the same parts.
+	return x.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		for i, p := range parts {
+			if files[i].removed {
+				err = tx.RemovePart(ctx, p)
+			} else {
+				err = tx.SavePart(ctx, catalog.SavedPart{Part: p, Checksum: files[i].checksum})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return tx.SetCursor(ctx, follower, head)
+	})
+}
+
+// file is what became of a part on the rack.
+type file struct {
+	checksum uint32
+	removed  bool
+}
+
+func (x *Index) write(ctx context.Context, p catalog.Part) (file, error) {
+	items, err := x.catalog.ItemsIn(ctx, p)
+	if err != nil {
+		return file{}, err
+	}
+	key := storage.IndexKey(p.Event, p.Number)
+	if len(items) == 0 {
+		return file{removed: true}, x.rack.Remove(ctx, key)
+	}
+	content, err := encode(items)
+	if err != nil {
+		return file{}, err
+	}
+	return file{checksum: crc32.ChecksumIEEE(content)}, x.rack.Put(ctx, key, bytes.NewReader(content))
+}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,7 +58,7 @@ func readPath(path string, zone *time.Location) (media.Facts, error) {
 	if err != nil {
 		return media.Facts{}, err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	return Read(f, filepath.Base(path), zone)
 }
 
@@ -78,6 +79,28 @@ func TestCorpus(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestCorpusCutInHalf(t *testing.T) {
+	for _, l := range corpusLabels(t) {
+		data := contents(t, l.File)
+		// Half of a recording is a recording, and of a motion photo still a photo.
+		if name := filepath.Base(l.File); filepath.Ext(name) != ".webm" && !strings.Contains(name, "motion") {
+			t.Run(name, func(t *testing.T) { refused(t, data[:len(data)/2], "cut off") })
+		}
+	}
+}
+
+func TestCorpusDetails(t *testing.T) {
+	facts := func(name string) media.Facts { return mustRead(t, contents(t, mediatest.Corpus(t, "media", name))) }
+	if still, clip := facts("iphone6s-live.jpg"), facts("iphone6s-live.mov"); still.LiveID == "" || still.LiveID != clip.LiveID {
+		t.Errorf("a Live Photo's ids are %q and %q", still.LiveID, clip.LiveID)
+	}
+	for name, hdr := range map[string]bool{"iphone14pro-hevc-portrait.mov": true, "android14-hevc-hlg.mp4": true, "android-hevc-portrait.mp4": false} {
+		if f := facts(name); f.HDR != hdr || f.Codec != "hevc" {
+			t.Errorf("%s: %s, HDR %v", name, f.Codec, f.HDR)
+		}
 	}
 }
 

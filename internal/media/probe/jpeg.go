@@ -23,16 +23,23 @@ const (
 	markApp1        = 0xe1
 )
 
+// maxPadding bounds the stray bytes between segments, which decoders pass over.
+const maxPadding = 64 << 10
+
 func (e *evidence) readJPEG(s span) error {
 	e.Kind, e.Format = media.Photo, media.JPEG
 	var (
-		xmp  span
-		scan jpegScan
+		xmp     span
+		padding int
+		scan    jpegScan
 	)
 	for rest := s.from(2); rest.size >= 4 && s.step(); {
 		marker, size := rest.uint(1, 1), rest.uint(2, 2)
 		if rest.uint(0, 1) != 0xff || marker == 0xff || marker == 0 {
-			rest = rest.from(1) // padding, which decoders pass over
+			if padding++; padding > maxPadding {
+				return damaged("its header is not followed by a picture")
+			}
+			rest = rest.from(1)
 			continue
 		}
 		if marker == markStart || marker == markEnd || size < 2 {

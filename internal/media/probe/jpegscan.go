@@ -14,10 +14,11 @@ type jpegScan struct {
 	tables      [2][4]huffman // DC and AC
 	interval    int64         // units between restart markers
 
-	data *bufio.Reader
-	bits byte
-	left int  // unread bits in bits
-	lost bool // the data ran out or made no sense
+	data  *bufio.Reader
+	bits  byte
+	left  int  // unread bits in bits
+	zeros int  // zero bytes in a row
+	lost  bool // the data ran out or made no sense
 }
 
 // huffman is a table as the file gives it: how many codes there are of each
@@ -111,9 +112,16 @@ func (j *jpegScan) bit() int {
 
 // nextByte undoes the escaping of 0xff and passes over a restart marker.
 func (j *jpegScan) nextByte() byte {
+	const maxZeros = 256
 	for range 2 {
 		b, err := j.data.ReadByte()
 		if err != nil {
+			break
+		}
+		// Space that was reserved and never written would pass for blocks.
+		if j.zeros++; b != 0 {
+			j.zeros = 0
+		} else if j.zeros > maxZeros {
 			break
 		}
 		if b != 0xff {

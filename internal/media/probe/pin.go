@@ -35,13 +35,11 @@ func pin(s stamp, instant time.Time) (time.Time, bool) {
 // pinByFix is pin for the time of a GPS fix, which may lack its date.
 func pinByFix(s stamp, fix time.Time, place *media.Point) (time.Time, bool) {
 	if fix.Year() == 0 {
-		// Hawaii and Kiribati share a time of day. The sun tells them apart.
-		solar := s.wall.Add(-time.Hour)
-		if place != nil {
-			solar = s.wall.Add(-time.Duration(place.Lon / 15 * float64(time.Hour)))
-		}
+		// Zones a day apart share a time of day. Hawaii and New Zealand are the
+		// likelier of their pairs, so take the offset within 12 hours of +01:30.
+		middle := s.wall.Add(-90 * time.Minute)
 		clock := fix.Sub(fix.Truncate(24 * time.Hour))
-		fix = solar.Add(-clock).Round(24 * time.Hour).Add(clock)
+		fix = middle.Add(-clock).Round(24 * time.Hour).Add(clock)
 	}
 	t, ok := pin(s, fix)
 	// Some phones copy their wall clock into the GPS tags. That shows as UTC

@@ -66,8 +66,9 @@ func (e *evidence) readPNG(s span) error {
 
 // firstChunk returns the PNG chunk at the start of s, if all of it is there.
 func (s span) firstChunk() (kind string, body, rest span, ok bool) {
-	n := s.uint(0, 4)
-	return s.text(4, 4), s.slice(8, n), s.from(12 + n), 12+n <= s.size
+	n, kind := s.uint(0, 4), s.text(4, 4)
+	letters := !strings.ContainsFunc(kind, func(r rune) bool { return r < 'A' || r > 'z' })
+	return kind, s.slice(8, n), s.from(12 + n), letters && 12+n <= s.size
 }
 
 // skipData passes over a run of data chunks by finding the last of them from
@@ -79,7 +80,7 @@ func skipData(s span) span {
 	}
 	for at := range s.backward("IDAT") {
 		_, _, rest, _ := s.from(at - 4).firstChunk()
-		if kind, _, _, ok := rest.firstChunk(); ok && !strings.ContainsFunc(kind, func(r rune) bool { return r < 'A' || r > 'z' }) {
+		if _, _, _, ok := rest.firstChunk(); ok {
 			return rest
 		}
 	}

@@ -16,7 +16,7 @@ func (e *evidence) readWebP(s span) error {
 	for rest := s.slice(12, size-4); rest.size >= 8 && s.step(); {
 		n := rest.little(4, 4)
 		body := rest.slice(8, n)
-		if body.size < n {
+		if body.size < n || rest.uint(0, 4) == 0 {
 			break
 		}
 		switch rest.text(0, 4) {

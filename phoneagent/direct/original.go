@@ -1,0 +1,118 @@
+package direct
+
+import (
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+	"hyraxtube/internal/media/mediahttp"
+)
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	// The grant is the only credential, so a page of any origin may use it.
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	w.Header().Set("Access-Control-Expose-Headers", "*")
+	plain := w.Header().Clone()
+	if err := s.serveOriginal(w, r); err != nil {
+		status, message := mediahttp.Explain(err)
+		clear(w.Header())
+		maps.Copy(w.Header(), plain)
+		maps.Copy(w.Header(), mediahttp.Advise(status))
+		http.Error(w, message, status)
+	}
+}
+
+// serveOriginal returns an error only if it has sent nothing. After a later
+// one the answer falls short of its length, which closes the connection.
+func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
+	digest, leave, err := s.enter(r)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	file, err := s.ledger.Open(digest)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hashes, err := s.ledger.Hashes(digest)
+	if err != nil {
+		return err
+	}
+	if strings.Contains(r.Header.Get("Range"), ",") {
+		// No player asks for several ranges, and each would cost a chunk's hashing.
+		r.Header.Del("Range")
+	}
+	content := &verified{file: file, hashes: hashes, index: -1}
+	answer := &deferred{ResponseWriter: w}
+	mediahttp.ServeOriginal(answer, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
+	if content.err == nil {
+		answer.begin()
+	} else if !answer.begun {
+		err = media.Errorf(media.ErrAway, "the file cannot be read just now")
+	}
+	if errors.Is(content.err, chunk.ErrMismatch) {
+		return errors.Join(err, s.doubt(digest))
+	}
+	return err
+}
+
+// verified reads a file a chunk at a time, and gives out only chunks that match.
+type verified struct {
+	file   *media.File
+	hashes chunk.Hashes
+	index  int64 // of the chunk in data
+	data   []byte
+	err    error
+}
+
+func (v *verified) ReadAt(p []byte, offset int64) (n int, err error) {
+	for n < len(p) && v.err == nil {
+		at := offset + int64(n)
+		if at/chunk.Size != v.index {
+			v.err = v.load(at / chunk.Size)
+			continue
+		}
+		n += copy(p[n:], v.data[at%chunk.Size:])
+	}
+	return n, v.err
+}
+
+func (v *verified) load(index int64) error {
+	if v.data == nil {
+		v.data = make([]byte, chunk.Size)
+	}
+	span := chunk.Span(index, index+1, v.file.Size())
+	v.index, v.data = index, v.data[:span.Size]
+	if _, err := v.file.ReadAt(v.data, span.Offset); err != nil {
+		return err
+	}
+	return v.hashes.Check(index, v.data)
+}
+
+// deferred holds back the status and headers until there are bytes to follow them.
+type deferred struct {
+	http.ResponseWriter
+	status int
+	begun  bool
+}
+
+func (d *deferred) WriteHeader(status int) { d.status = status }
+
+func (d *deferred) Write(p []byte) (int, error) {
+	d.begin()
+	_ = http.NewResponseController(d.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // if it fails, so does Write
+	return d.ResponseWriter.Write(p)
+}
+
+func (d *deferred) begin() {
+	if !d.begun {
+		d.begun = true
+		d.ResponseWriter.WriteHeader(d.status)
+	}
+}

@@ -1,0 +1,13 @@
+//go:build unix
+
+package folder
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func homeOf(info fs.FileInfo) Home {
+	stat := info.Sys().(*syscall.Stat_t)
+	return Home{Device: uint64(stat.Dev), Inode: stat.Ino} //nolint:unconvert,gosec // Dev's type differs between systems
+}

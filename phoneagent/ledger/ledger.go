@@ -1,0 +1,94 @@
+// Package ledger is an agent's durable state: the event that it joined, what it
+// found in each file, and the feed that it offers the hub.
+//
+// The agent keeps everything but hashes and previews in memory, and opens the
+// database only for the length of a transaction. That lets other processes
+// Read it and Choose files while the agent runs, with no socket between them.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"hyraxtube/internal/media"
+)
+
+// Ledger is the state in one directory, held by the one agent that may change
+// it. It is safe for concurrent use, and a change is durable before it is seen.
+type Ledger struct {
+	dir  string
+	lock *flock.Flock
+
+	mu         sync.RWMutex // guards what follows, and this process's use of the database
+	membership Membership
+	counters   counters
+	files      map[string]*File
+	items      map[media.Digest]*Item
+	holders    map[media.Digest][]string // the paths of the files with each digest
+	grown      chan struct{}             // closed and replaced when the feed grows
+}
+
+// Open takes the state directory, and creates it if need be.
+func Open(ctx context.Context, dir string) (*Ledger, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the state directory: %w", err)
+	}
+	l := &Ledger{
+		dir: dir, lock: agentLock(dir), grown: make(chan struct{}),
+		files: map[string]*File{}, items: map[media.Digest]*Item{}, holders: map[media.Digest][]string{},
+	}
+	// The wait outlasts a Read's look at the lock, and an agent on its way out.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if _, err := l.lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, media.Errorf(media.ErrInvalid, "another agent is already running on %s", dir)
+	} else if err != nil {
+		return nil, fmt.Errorf("lock the state directory: %w", err)
+	}
+	state, err := create(dir)
+	if err != nil {
+		_ = l.Close()
+		return nil, err
+	}
+	l.counters = state.counters
+	l.apply(change{membership: &state.Membership, files: state.Files, items: state.Items})
+	return l, nil
+}
+
+// Close gives up the directory.
+func (l *Ledger) Close() error { return l.lock.Close() }
+
+func agentLock(dir string) *flock.Flock {
+	return flock.New(filepath.Join(dir, "agent.lock"), flock.SetPermissions(0o600))
+}
+
+// Membership returns what the phone joined. It is zero until the owner agrees.
+func (l *Ledger) Membership() Membership {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.membership
+}
+
+// Amend changes the membership.
+func (l *Ledger) Amend(edit func(*Membership)) error {
+	return l.update(func(c *change) {
+		m := l.membership
+		edit(&m)
+		c.membership = &m
+	})
+}
+
+// Counters returns the number of the feed's latest entry, and the highest
+// version among the notices stored.
+func (l *Ledger) Counters() (head, told int64) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.counters.Head, l.counters.Told
+}

@@ -1,0 +1,19 @@
+package rules
+
+// The hours either side of joining that an owner can agree to.
+const (
+	DefaultHours = 12
+	MaxHours     = 1_000_000
+)
+
+// Terms are the part of the rules that an owner chooses.
+type Terms struct {
+	Dir   string `json:"dir"` // the camera folder, as an absolute path
+	Hours int    `json:"hours"`
+	Ask   bool   `json:"ask,omitempty"` // about each file
+}
+
+// Cover reports whether an owner who agreed to t has thereby agreed to other.
+func (t Terms) Cover(other Terms) bool {
+	return t.Dir == other.Dir && t.Hours >= other.Hours && (other.Ask || !t.Ask)
+}

@@ -79,3 +79,27 @@ func (it Item) Replication() int {
 	}
 	return it.Asked
 }
+
+// NeedsServerCopy reports whether the server rack should hold the item and does not.
+func (it Item) NeedsServerCopy() bool {
+	return it.State == Live && !it.OnServer && it.Replication() > 1
+}
+
+// DropPhoneCopy records that the phone's copy is gone, and with it the item if
+// that was the last.
+func (it *Item) DropPhoneCopy() {
+	it.OnPhone = false
+	it.Epoch++
+	if !it.OnServer {
+		it.State = Lost
+	}
+}
+
+// Delete ends the item, and forgets all but what keeps its file from being
+// published again and lets its copies be found and erased.
+func (it *Item) Delete() {
+	*it = Item{
+		ID: it.ID, Number: it.Number, Audience: it.Audience, Phone: it.Phone, State: Deleted, Epoch: it.Epoch + 1,
+		Original: Original{Digest: it.Digest, Facts: Facts{Kind: it.Kind, Format: it.Format}},
+	}
+}

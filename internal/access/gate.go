@@ -1,0 +1,119 @@
+package access
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"net/http"
+	"strings"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+)
+
+// organiserSetting holds the Key of the organiser's credential.
+const organiserSetting = "organiser"
+
+// organiserAsGuest stands where a credential's hash would for the guest that
+// the organiser becomes by uploading, so that a reset does not part them from
+// their items. It is shorter than a Key, so no credential hashes to it.
+var organiserAsGuest = []byte("organiser")
+
+// Gate turns credentials into callers.
+type Gate struct {
+	catalog *catalog.Catalog
+	fixed   *Key // the organiser's, if it was given and is not the stored one
+	rate    *limiter[Key]
+}
+
+// NewGate returns a gate that allows each guest perSecond requests, or any
+// number if that is 0. If organiser is not empty, it is the organiser's
+// credential in place of the stored one.
+func NewGate(c *catalog.Catalog, organiser string, perSecond float64) *Gate {
+	g := &Gate{catalog: c, rate: newLimiter[Key](perSecond, burstSeconds*perSecond)}
+	if organiser != "" {
+		g.fixed = new(KeyOf(organiser))
+	}
+	return g
+}
+
+// burstSeconds is how many seconds' worth of requests a guest may make at
+// once, as a page of previews does.
+const burstSeconds = 3
+
+// CredentialOf returns the credential in a request's Authorization header or,
+// if it has no such header, in its cookie.
+func CredentialOf(r *http.Request) string {
+	if header := r.Header.Get("Authorization"); header != "" {
+		if scheme, credential, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
+			return strings.TrimSpace(credential)
+		}
+		return ""
+	}
+	if cookie, err := r.Cookie(Cookie); err == nil {
+		return cookie.Value
+	}
+	return ""
+}
+
+// Identify returns who holds a credential, and counts one request against
+// them. It fails with media.ErrNoCredential or media.ErrTooFast.
+func (g *Gate) Identify(ctx context.Context, credential string) (c Caller, err error) {
+	if credential == "" {
+		return Caller{}, media.Errorf(media.ErrNoCredential, "join the event or sign in first")
+	}
+	c.Key = KeyOf(credential)
+	if c.Guests, err = g.catalog.GuestsWith(ctx, c.Key[:]); err != nil {
+		return Caller{}, err
+	}
+	if len(c.Guests) > 0 {
+		if !g.rate.allow(c.Key) {
+			return Caller{}, media.Errorf(media.ErrTooFast, "too many requests; wait a moment")
+		}
+		return c, nil
+	}
+	if c.Organiser, err = g.isOrganiser(ctx, c.Key); err != nil {
+		return Caller{}, err
+	} else if !c.Organiser {
+		return Caller{}, media.Errorf(media.ErrNoCredential, "this credential is not valid here")
+	}
+	c.Guests, err = g.catalog.GuestsWith(ctx, organiserAsGuest)
+	return c, err
+}
+
+// isOrganiser reads the stored key each time, so that a reset by another
+// process takes effect at once.
+func (g *Gate) isOrganiser(ctx context.Context, key Key) (bool, error) {
+	if g.fixed != nil {
+		return subtle.ConstantTimeCompare(g.fixed[:], key[:]) == 1, nil
+	}
+	stored, err := g.catalog.Setting(ctx, organiserSetting)
+	if errors.Is(err, media.ErrNotFound) {
+		return false, nil
+	}
+	return subtle.ConstantTimeCompare(stored, key[:]) == 1, err
+}
+
+// Stored returns what the catalog keeps to tie the caller to their guests.
+func (c Caller) Stored() []byte {
+	if c.Organiser {
+		return organiserAsGuest
+	}
+	return c.Key[:]
+}
+
+// HasOrganiser reports whether a credential for the organiser is stored.
+func HasOrganiser(ctx context.Context, c *catalog.Catalog) (bool, error) {
+	_, err := c.Setting(ctx, organiserSetting)
+	if errors.Is(err, media.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// ResetOrganiser returns a new credential for the organiser, and ends the old.
+func ResetOrganiser(ctx context.Context, c *catalog.Catalog) (string, error) {
+	credential := NewCredential()
+	key := KeyOf(credential)
+	return credential, c.Write(ctx, func(tx *catalog.Tx) error { return tx.SetSetting(ctx, organiserSetting, key[:]) })
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"hyraxtube/internal/phonelink"
+	"hyraxtube/phoneagent"
+)
+
+func joinCommand(state *string) *cobra.Command {
+	var o phoneagent.Options
+	cmd := &cobra.Command{
+		Use:   "join JOIN-URL",
+		Short: "Join an event, and share with it until stopped",
+		Long: `Join lists what it will share and asks. Then it watches the camera folder
+until it is stopped, and publishes what is shot at the event. Originals stay
+where they are until someone wants them, and are never changed.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if o.Hub, err = phonelink.ParseJoinURL(args[0]); err != nil {
+				return err
+			}
+			o.State, o.In, o.Out = *state, cmd.InOrStdin(), cmd.OutOrStdout()
+			return printable(phoneagent.Join(cmd.Context(), o))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Dir, "dir", "", "the camera `folder` (default: the one agreed before, or the usual one)")
+	flags.StringVar(&o.Name, "name", "", "the `name` that other guests see")
+	flags.BoolVar(&o.Yes, "yes", false, "agree without being asked")
+	flags.BoolVar(&o.Ask, "ask", false, "ask before sharing each file")
+	flags.IntVar(&o.Hours, "hours", 0, "share and sense for `N` hours either side of first joining (default: as agreed before, or 12)")
+	flags.StringVar(&o.Sensors, "sensors", "", "a sensor log, or a folder of them, to watch (`path`)")
+	flags.StringVar(&o.SensorsStart, "sensors-start", "", "the `time` at which a log that names none began, such as \"2026-06-14 20:45:00\"")
+	flags.StringVar(&o.Listen, "listen", "", "the `host:port` for viewers nearby (default: a free port on the way to the hub)")
+	return cmd
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/phoneagent"
+	"hyraxtube/phoneagent/console"
+	"hyraxtube/phoneagent/rules"
+)
+
+func statusCommand(state *string) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show where each copy is, and what was held back",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			status, err := phoneagent.ReadStatus(*state)
+			if err != nil {
+				return printable(err)
+			}
+			if asJSON {
+				return json.NewEncoder(cmd.OutOrStdout()).Encode(status)
+			}
+			printStatus(console.New(nil, cmd.OutOrStdout()), status)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+func printStatus(c *console.Console, s phoneagent.Status) {
+	c.Say("Event: %s", s.Event)
+	c.Say("Folder: %s", s.Dir)
+	switch {
+	case s.Connected:
+		c.Say("Agent: connected to the hub")
+	case s.Running:
+		c.Say("Agent: running, but not connected to the hub")
+	default:
+		c.Say("Agent: not running, so copies on this phone are out of reach")
+	}
+	c.Say("Agreed hours end: %s", s.Until.Format("2 Jan 2006 15:04"))
+
+	groups := map[string][]string{}
+	for _, f := range s.Files {
+		heading, line := describe(f)
+		groups[heading] = append(groups[heading], line)
+	}
+	// What is held back sorts first, so a long list of it leaves the rest on the screen.
+	for _, heading := range slices.Sorted(maps.Keys(groups)) {
+		c.Say("%s (%d):", heading, len(groups[heading]))
+		for _, line := range groups[heading] {
+			c.Say("  %s", line)
+		}
+	}
+}
+
+var racks = strings.NewReplacer(media.PhoneRack, "this phone", media.ServerRack, "the server rack")
+
+// describe returns a file's line, and the heading that it goes under.
+func describe(f phoneagent.FileStatus) (heading, line string) {
+	switch {
+	case f.State == phoneagent.Waiting:
+		return "Waiting to be shared", f.Name
+	case f.State == phoneagent.Refused:
+		return "Refused by the hub", f.Name + ": " + f.Detail
+	case f.Reason == rules.Unreadable:
+		return "Held back, " + f.Reason.Explain(), f.Name + ": " + f.Detail
+	case f.State == phoneagent.Held:
+		return "Held back, " + f.Reason.Explain(), f.Name
+	}
+	line = f.Name + ": on " + racks.Replace(strings.Join(f.Copies, " and "))
+	if f.Item == "" {
+		line += "; not yet listed by the hub"
+	}
+	if f.Detail != "" {
+		line += "; " + f.Detail
+	}
+	return "Shared", line
+}

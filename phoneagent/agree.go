@@ -1,0 +1,95 @@
+package phoneagent
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/phoneagent/console"
+	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/rules"
+	"hyraxtube/phoneagent/termux"
+)
+
+// ErrDeclined reports an owner who did not agree to the terms.
+var ErrDeclined = errors.New("nothing was shared, because you did not agree (--yes agrees without asking)")
+
+// agree shows what a membership would share, and stores it if the owner agrees.
+func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
+	a.explain(m.Rules)
+	agreed := a.ledger.Membership()
+	if !a.Yes && (!agreed.Joined() || !agreed.Rules.Cover(m.Rules.Terms)) {
+		if yes, _ := a.console.Confirm(ctx, "Share with this event?"); !yes {
+			return ErrDeclined
+		}
+		if hours := m.Rules.HoursForEvent(); hours > m.Rules.Hours {
+			yes, err := a.console.Confirm(ctx, "The event is longer. Share from all of it, %d hours either side of joining?", hours)
+			if err != nil && !errors.Is(err, io.EOF) {
+				return err
+			}
+			if yes {
+				m.Rules.Hours = hours
+			}
+		}
+	}
+	return a.ledger.Amend(func(stored *ledger.Membership) { *stored = m })
+}
+
+// explain lists the files that would be shared, and counts the rest by reason.
+func (a *agent) explain(r rules.Rules) {
+	say := a.console.Say
+	from, to := r.Span()
+	if r.Event.Start.After(from) {
+		from = r.Event.Start
+	}
+	if !r.Event.End.IsZero() && r.Event.End.Before(to) {
+		to = r.Event.End
+	}
+	say("Event: %s", r.Event.Name)
+	say("Folder: %s", r.Dir)
+	if from.Before(to) {
+		say("Sharing what is shot from %s to %s.", clock(from, r.Event), clock(to, r.Event))
+	} else {
+		say("The event is not within %d hours of joining.", r.Hours)
+	}
+	if r.Ask {
+		say("You will be asked about each file.")
+	}
+	if termux.Available() {
+		say("Motion and location are recorded, and the logs stay on this phone.")
+	}
+
+	held := map[rules.Reason]int{}
+	var fresh []string
+	for _, path := range a.ledger.Paths(everyFile) {
+		if f := a.ledger.File(path); f.Held != rules.Share {
+			held[f.Held]++
+		} else if !a.ledger.Item(f.Digest).Shared() {
+			fresh = append(fresh, path)
+		}
+	}
+	if shared := len(a.ledger.Shared()); shared > 0 {
+		say("Already shared: %s", console.Files(shared))
+	}
+	say("To share now: %s", console.Files(len(fresh)))
+	for _, path := range fresh {
+		say("  %s", label(r.Dir, path))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(held)) {
+		say("Held back, %s: %s", console.Files(held[reason]), reason.Explain())
+	}
+	if len(held) > 0 {
+		say("hyrax-agent status lists them.")
+	}
+}
+
+func everyFile(ledger.File) bool { return true }
+
+// clock returns a time as it was at the event.
+func clock(t time.Time, event media.Event) string {
+	return t.In(event.Location()).Format("2 Jan 2006 15:04")
+}

@@ -1,0 +1,87 @@
+package phoneagent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/rules"
+)
+
+// propose returns the membership that the options ask for, without storing it.
+// It needs the hub only if the state directory does not know the join code.
+func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, error) {
+	m := a.ledger.Membership()
+	if m.Joined() && m.Hub != a.Hub.Key {
+		return m, a.otherEvent()
+	}
+	terms := rules.Terms{
+		Dir:   cmp.Or(a.Dir, m.Rules.Dir, usualCameraFolder()),
+		Hours: cmp.Or(a.Hours, m.Rules.Hours, rules.DefaultHours),
+		Ask:   a.Ask,
+	}
+	// A folder that was agreed on may be unmounted; a new one may be misspelt.
+	if !m.Joined() || terms.Dir != m.Rules.Dir {
+		if err := checkCameraFolder(terms.Dir, a.State); err != nil {
+			return m, err
+		}
+	}
+	if !m.Joined() || m.Code != a.Hub.Code {
+		welcome, err := link.describe(ctx)
+		switch {
+		case err != nil:
+			return m, err
+		case !m.Joined():
+			m.Credential, m.Rules.Joined = rand.Text(), welcome.Now
+		case welcome.Event.ID != m.Rules.Event.ID:
+			return m, a.otherEvent()
+		}
+		m.Rules.Event, m.Rules.Offset = welcome.Event, rules.ClockOffset(welcome.Now, time.Now())
+	}
+	m.Hub, m.Code, m.Name, m.Connected = a.Hub.Key, a.Hub.Code, cmp.Or(a.Name, m.Name), false
+	m.Rules.Terms = terms
+	return m, nil
+}
+
+func (a *agent) otherEvent() error {
+	return media.Errorf(media.ErrInvalid, "%s belongs to another event, %q; give this one its own --state",
+		a.State, a.ledger.Membership().Rules.Event.Name)
+}
+
+func checkCameraFolder(dir, state string) error {
+	if dir == "" {
+		return media.Errorf(media.ErrInvalid, "no camera folder was found; name one with --dir (in Termux, run termux-setup-storage first)")
+	}
+	info, err := os.Stat(dir)
+	if err != nil {
+		return media.Errorf(media.ErrInvalid, "the camera folder %s: %w", dir, cause(err))
+	}
+	if !info.IsDir() {
+		return media.Errorf(media.ErrInvalid, "--dir: %s is not a folder", dir)
+	}
+	if stateInfo, err := os.Stat(state); err == nil && os.SameFile(info, stateInfo) {
+		return media.Errorf(media.ErrInvalid, "--state and --dir must be different folders")
+	}
+	return nil
+}
+
+// usualCameraFolder returns where Termux, Android or Windows keeps the camera's files, or "".
+func usualCameraFolder() string {
+	home, _ := os.UserHomeDir() // without one, only Android's own path is absolute
+	for _, dir := range []string{
+		filepath.Join(home, "storage", "dcim"),
+		"/storage/emulated/0/DCIM",
+		filepath.Join(home, "DCIM"),
+		filepath.Join(home, "Pictures", "Camera Roll"),
+	} {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() && filepath.IsAbs(dir) {
+			return dir
+		}
+	}
+	return ""
+}

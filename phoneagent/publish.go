@@ -1,0 +1,112 @@
+package phoneagent
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+	"hyraxtube/phoneagent/folder"
+	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/rules"
+)
+
+// maxHashing lets a photo past two long clips, and leaves the phone usable.
+const maxHashing = 3
+
+// startHashing reads as many of the queued files as may be read at once.
+func (p *publisher) startHashing(ctx context.Context) {
+	zone := p.rules.Event.Location()
+	for _, path := range slices.SortedFunc(maps.Keys(p.queued), p.newestFirst) {
+		if len(p.hashing) == maxHashing {
+			return
+		}
+		delete(p.queued, path)
+		p.hashing[path] = true
+		stamp := p.ledger.File(path).Stamp
+		p.beside(ctx, func() func() error {
+			o, err := readOriginal(ctx, path, stamp, zone)
+			return func() error {
+				delete(p.hashing, path)
+				f := p.ledger.File(path)
+				if errors.Is(err, errChanged) || errors.Is(err, fs.ErrNotExist) || f.Stamp != stamp || ctx.Err() != nil {
+					p.dirty[path] = true
+					p.watcher.Distrust()
+					return nil
+				}
+				return p.conclude(f, o, err)
+			}
+		})
+	}
+}
+
+// conclude records what reading the whole of a file found, and publishes it
+// if the rules, which may have changed meanwhile, allow.
+func (p *publisher) conclude(old ledger.File, o original, err error) error {
+	f := p.withFacts(old, o.Facts, err)
+	f.Digest, f.Home = o.Digest, folder.HomeOf(f.Path)
+	known := p.ledger.Item(f.Digest)
+	if known.Shared() {
+		return p.addCopy(f)
+	}
+	if f.Held = p.judge(f); f.Held == rules.Share {
+		return p.publish(f, o)
+	}
+	if known.Deleted() {
+		f.Was = f.Digest
+	}
+	if remark := p.remark(old, f); remark != "" {
+		p.console.Say("%s", remark)
+	}
+	return p.ledger.Record(f)
+}
+
+func (p *publisher) publish(f ledger.File, o original) error {
+	it := ledger.Item{Entry: phonelink.Entry{Original: o.Original}, Chosen: p.chosen(f)}
+	if before, edit := p.predecessor(f); edit {
+		it.Entry.Replaces = replaced(before, f.Digest)
+	}
+	it.Entry.Place, it.Motion = p.placeOf(f.Shot), p.motionSum(o.Facts)
+	f.Was = f.Digest
+	if err := p.ledger.Publish(f, it, o.hashes, o.preview); err != nil {
+		return err
+	}
+	delete(p.failing, f.Path)
+	p.console.Say("Shared %s", label(p.rules.Dir, f.Path))
+	return nil
+}
+
+// replaced returns what the hub should take a new version of an item for an edit
+// of. It may never have seen a version that came and went while the phone was away.
+func replaced(before ledger.Item, digest media.Digest) media.Digest {
+	var none media.Digest
+	earlier := before.Entry.Digest
+	if earlier == digest || before.Notice.Item == "" && before.Entry.Replaces != none {
+		earlier = before.Entry.Replaces
+	}
+	if earlier == digest { // an edit was undone
+		return none
+	}
+	return earlier
+}
+
+// addCopy records one more file that holds a shared item. It stands in for any
+// that are out of sight, as when their folder was renamed.
+func (p *publisher) addCopy(f ledger.File) error {
+	f.Held, f.Was = rules.Share, f.Digest
+	files := []ledger.File{f}
+	for _, path := range p.ledger.Holders(f.Digest) {
+		if path != f.Path && !p.inSight(path) {
+			files = append(files, missing(p.ledger.File(path)))
+		}
+	}
+	return p.ledger.Record(files...)
+}
+
+func (p *publisher) inSight(path string) bool {
+	_, ok := p.watcher.Sighting(path)
+	return ok
+}

@@ -31,7 +31,7 @@ type File struct {
 	// CutOff reports that some of the primary picture lies past the end of the file.
 	CutOff bool
 
-	exif, xmp Data
+	exif, xmp location
 }
 
 // Read reads the index of src. A damaged one is a media.ErrUnreadable; any
@@ -49,7 +49,7 @@ func Read(src media.Source) (*File, error) {
 	if f.Primary, err = m.image(m.primary); err != nil {
 		return nil, err
 	}
-	f.CutOff = slices.ContainsFunc(f.Primary.Tiles, func(t Tile) bool { return t.Data.cutOff() })
+	f.CutOff = slices.ContainsFunc(f.Primary.Tiles, func(t Tile) bool { return t.data.cutOff() })
 	for _, id := range m.order {
 		switch it := m.items[id]; {
 		case slices.Contains(it.refs["thmb"], m.primary):
@@ -68,7 +68,7 @@ func Read(src media.Source) (*File, error) {
 
 // Exif returns the Exif block from its TIFF header on, or nil if there is none.
 func (f *File) Exif() ([]byte, error) {
-	b, err := f.exif.Bytes(maxMetadata)
+	b, err := f.exif.bytes(maxMetadata)
 	if err != nil || len(b) == 0 {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (f *File) Exif() ([]byte, error) {
 }
 
 // XMP returns the primary picture's XMP packet, or nil if there is none.
-func (f *File) XMP() ([]byte, error) { return f.xmp.Bytes(maxMetadata) }
+func (f *File) XMP() ([]byte, error) { return f.xmp.bytes(maxMetadata) }
 
 // findMeta returns the content of the top-level meta box.
 func findMeta(src media.Source) ([]byte, error) {
@@ -102,7 +102,7 @@ func findMeta(src media.Source) ([]byte, error) {
 			break
 		}
 		if string(head[4:8]) == "meta" {
-			return Data{src, []media.Extent{{Offset: at + skip, Size: size - skip}}}.Bytes(maxMeta)
+			return location{src, []media.Extent{{Offset: at + skip, Size: size - skip}}}.bytes(maxMeta)
 		}
 		at += size
 	}

@@ -29,8 +29,8 @@ type Image struct {
 // Tile is one coded picture.
 type Tile struct {
 	Codec  string // the item's type: "hvc1" for HEVC
-	Config []byte // the content of its hvcC box
-	Data   Data
+	config []byte // the content of its hvcC box
+	data   location
 }
 
 // Colour holds the code points of ITU-T H.273.
@@ -62,7 +62,7 @@ func (m *meta) image(id uint64) (Image, error) {
 	tiles := []uint64{id}
 	size := m.size(it)
 	if it.kind == "grid" {
-		b, err := it.data.Bytes(maxMeta)
+		b, err := it.data.bytes(maxMeta)
 		if err != nil {
 			return Image{}, err
 		}

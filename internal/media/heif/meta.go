@@ -22,7 +22,7 @@ type meta struct {
 // An item is one entry of a HEIF file: a picture, a tile or a metadata block.
 type item struct {
 	kind, contentType string
-	data              Data
+	data              location
 	refs              map[string][]uint64 // by type of reference
 	properties        []uint64            // one-based, in the order that they apply
 }
@@ -100,7 +100,7 @@ func (m *meta) readLocations(iloc *cursor, file, idat media.Source) {
 		indexSize = 0
 	}
 	for range iloc.count(iloc.wide(version > 1)) {
-		it, data := m.item(iloc.wide(version > 1)), Data{src: file}
+		it, data := m.item(iloc.wide(version > 1)), location{src: file}
 		if version > 0 && iloc.uint(2)&15 != 0 {
 			data.src = idat
 		}

@@ -8,23 +8,23 @@ import (
 
 var errCutOff = media.Errorf(media.ErrUnreadable, "the file is cut off")
 
-// Data is where the bytes of one HEIF item lie.
-type Data struct {
+// A location is where the bytes of one HEIF item lie.
+type location struct {
 	src     media.Source
 	extents []media.Extent
 }
 
-// Size returns the number of bytes.
-func (d Data) Size() (n int64) {
+// size returns the number of bytes.
+func (d location) size() (n int64) {
 	for _, e := range d.extents {
 		n += e.Size
 	}
 	return n
 }
 
-// Bytes reads the data, unless there are more than limit bytes of it.
-func (d Data) Bytes(limit int64) ([]byte, error) {
-	size := d.Size()
+// bytes reads the data, unless there are more than limit bytes of it.
+func (d location) bytes(limit int64) ([]byte, error) {
+	size := d.size()
 	switch {
 	case size == 0:
 		return nil, nil
@@ -44,6 +44,6 @@ func (d Data) Bytes(limit int64) ([]byte, error) {
 	return b, nil
 }
 
-func (d Data) cutOff() bool {
+func (d location) cutOff() bool {
 	return slices.ContainsFunc(d.extents, func(e media.Extent) bool { return e.Offset+e.Size > d.src.Size() })
 }

@@ -1,0 +1,66 @@
+package preview
+
+import (
+	"context"
+	"image"
+	"io"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/preview/colour"
+	"hyraxtube/internal/media/preview/jpegscale"
+	"hyraxtube/internal/media/preview/score"
+)
+
+func previewJPEG(ctx context.Context, src media.Source, facts media.Facts) (*image.NRGBA, error) {
+	r := newReader(ctx, src)
+	file, err := jpegscale.Open(r)
+	if err = r.blame(err); err != nil {
+		return nil, err
+	}
+	im, err := exifThumbnail(ctx, src, facts.Layout.Thumbnail, file.Size())
+	if im == nil && (err == nil || isUnreadable(err)) {
+		im, err = file.Reduce(media.PreviewSide)
+		err = r.blame(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	im = shrink(im, file.Size())
+	colour.FromICC(file.ICC()).Convert(im)
+	return upright(im, facts.Layout.Orientation), nil
+}
+
+// exifThumbnail returns the embedded thumbnail, or nil if there is none that
+// can stand in for a picture of the given size.
+func exifThumbnail(ctx context.Context, src media.Source, at media.Extent, picture image.Point) (*image.NRGBA, error) {
+	if at.Size <= 0 {
+		return nil, nil
+	}
+	r := newReader(ctx, io.NewSectionReader(src, at.Offset, at.Size))
+	file, err := jpegscale.Open(r)
+	if err != nil || !standsIn(file.Size(), picture) {
+		return nil, r.blame(err)
+	}
+	im, err := file.Reduce(media.PreviewSide)
+	if err = r.blame(err); err != nil || !file.Complete() {
+		return nil, err
+	}
+	return im, nil
+}
+
+func rateJPEG(ctx context.Context, src media.Source) (media.Rating, error) {
+	r := newReader(ctx, src)
+	file, err := jpegscale.Open(r)
+	if err != nil {
+		return media.Rating{}, r.blame(err)
+	}
+	windows, err := file.Windows(score.Windows(image.Rectangle{Max: file.Size()}, score.WindowsPerPhoto))
+	if err = r.blame(err); err != nil {
+		return media.Rating{}, err
+	}
+	var photo score.Photo
+	for window := range windows {
+		photo.Add(brightness(window))
+	}
+	return photoRating(&photo, file.Size())
+}

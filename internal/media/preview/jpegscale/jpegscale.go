@@ -1,0 +1,114 @@
+// Package jpegscale decodes a part of a JPEG (ITU-T T.81): all of it at a
+// reduced scale, or a few windows at full scale. It streams the file and keeps
+// only the coefficients that the result needs, so a photo of any size is cheap.
+//
+// Like a photo viewer, it shows what there is of a picture that ends early.
+package jpegscale
+
+import (
+	"bufio"
+	"errors"
+	"image"
+	"io"
+	"iter"
+
+	"hyraxtube/internal/media"
+)
+
+// Decoder is a JPEG whose header has been read. Either Reduce or Windows may
+// be called on it, once.
+type Decoder struct {
+	in   *bufio.Reader
+	bits bitReader
+
+	size        image.Point
+	sampling    image.Point // the largest of the components'
+	components  []*component
+	progressive bool
+	transform   int // Adobe's colour transform, or -1
+	icc         []byte
+
+	quant           [4][64]uint16
+	huffman         [2][4]*huffman // DC, then AC
+	restartInterval int
+	scanHeader      []byte // of the next scan; nil at the end
+}
+
+// Open reads a JPEG up to its picture data.
+func Open(r io.Reader) (*Decoder, error) {
+	in := bufio.NewReaderSize(r, 64<<10) // holds any segment
+	d := &Decoder{in: in, bits: bitReader{in: in}, transform: -1}
+	if err := d.readToScan(); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if d.scanHeader == nil || d.components == nil {
+		return nil, errNoPicture
+	}
+	return d, nil
+}
+
+// Size returns the picture's width and height, as stored.
+func (d *Decoder) Size() image.Point { return d.size }
+
+// ICC returns the colour profile, if there is one.
+func (d *Decoder) ICC() []byte { return d.icc }
+
+// Complete reports whether decoding reached the bottom of the picture.
+func (d *Decoder) Complete() bool { return d.reached(image.Rectangle{Max: d.size}) }
+
+// Reduce decodes the picture at 1/8, 1/4, 1/2 or full scale: the smallest of
+// them whose longer side has at least side pixels.
+func (d *Decoder) Reduce(side int) (*image.NRGBA, error) {
+	n := 1 // pixels along the side of a block
+	for n < 8 && max(d.size.X, d.size.Y)*n < side*8 {
+		n *= 2
+	}
+	for _, c := range d.components {
+		c.keepCorner(n)
+	}
+	if err := d.decode(); err != nil {
+		return nil, err
+	}
+	return d.render(d.model(), d.components, image.Rectangle{Max: d.size}, n), nil
+}
+
+// Windows decodes rectangles within the picture at full scale. They have its
+// brightness, but may lack its colour. Any past the end of the data are left out.
+func (d *Decoder) Windows(windows []image.Rectangle) (iter.Seq[*image.NRGBA], error) {
+	model, shown := d.model(), d.components
+	if model == yCbCr {
+		shown = shown[:1]
+	}
+	for _, c := range shown {
+		for _, window := range windows {
+			c.keepWhole(d.blocksUnder(c, window))
+		}
+	}
+	return func(yield func(*image.NRGBA) bool) {
+		for _, window := range windows {
+			if d.reached(window) && !yield(d.render(model, shown, window, 8)) {
+				return
+			}
+		}
+	}, d.decode()
+}
+
+// decode reads the scans. Damage after some of the picture is not an error.
+func (d *Decoder) decode() (err error) {
+	for n := 0; n < maxScans && d.scanHeader != nil && err == nil; n++ {
+		if err = d.readScan(d.scanHeader); err == nil {
+			err = d.readToScan()
+		}
+	}
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, media.ErrUnreadable) {
+		return err
+	}
+	if d.components[0].rowsDecoded == 0 {
+		return errNoPicture
+	}
+	return nil
+}
+
+func (d *Decoder) reached(r image.Rectangle) bool {
+	return d.blocksUnder(d.components[0], r).Max.Y <= d.components[0].rowsDecoded
+}

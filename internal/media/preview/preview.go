@@ -1,0 +1,66 @@
+// Package preview makes pictures from a file and its facts, and rates a file
+// by its picture. JPEG, PNG and WebP are decoded here; HEIC, video and sound
+// need the ffmpeg program.
+//
+// An error is a media.ErrUnsupported if ffmpeg is needed and missing, and a
+// media.ErrUnreadable if the file does not decode or is past a limit. An error
+// from the source or the context is wrapped as itself.
+package preview
+
+import (
+	"context"
+	"image"
+
+	"hyraxtube/internal/media"
+)
+
+var (
+	errNoPicture = media.Errorf(media.ErrUnsupported, "the file has no picture")
+	errNoFrame   = media.Errorf(media.ErrUnreadable, "no picture in the file could be decoded")
+)
+
+// Make returns an upright sRGB JPEG without metadata, of at most
+// media.PreviewSide pixels a side and media.MaxPreview bytes. It reads as
+// little of src as it can.
+func Make(ctx context.Context, src media.Source, facts media.Facts) ([]byte, error) {
+	var (
+		im  *image.NRGBA
+		err error
+	)
+	switch {
+	case facts.Kind == media.Video:
+		im, err = poster(ctx, src, facts)
+	case facts.Kind == media.Audio:
+		im, err = waveform(ctx, src, facts.Format)
+	case facts.Format == media.JPEG:
+		im, err = previewJPEG(ctx, src, facts)
+	case facts.Format == media.HEIC:
+		im, err = previewHEIC(ctx, src)
+	case facts.Format == media.PNG, facts.Format == media.WebP:
+		im, err = previewWhole(ctx, src, facts)
+	default:
+		err = errNoPicture
+	}
+	if err != nil {
+		return nil, err
+	}
+	return encode(im)
+}
+
+// Rate rates a photo by its sharpness and exposure, and a video by those and
+// its shake. Sound gets the zero Rating.
+func Rate(ctx context.Context, src media.Source, facts media.Facts) (media.Rating, error) {
+	switch {
+	case facts.Kind == media.Video:
+		return rateVideo(ctx, src, facts)
+	case facts.Kind == media.Audio:
+		return media.Rating{}, nil
+	case facts.Format == media.JPEG:
+		return rateJPEG(ctx, src)
+	case facts.Format == media.HEIC:
+		return rateHEIC(ctx, src)
+	case facts.Format == media.PNG, facts.Format == media.WebP:
+		return rateWhole(ctx, src, facts.Format)
+	}
+	return media.Rating{}, errNoPicture
+}

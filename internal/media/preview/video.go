@@ -1,0 +1,101 @@
+package preview
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/disintegration/imaging"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/preview/colour"
+	"hyraxtube/internal/media/preview/ffmpeg"
+)
+
+// poster returns a clip's first frame or, if the clip fades in from a blank
+// one, the key frame before its middle.
+func poster(ctx context.Context, src media.Source, facts media.Facts) (*image.NRGBA, error) {
+	first, err := keyFrame(ctx, src, facts, 0)
+	if err != nil || !blank(first) || facts.Duration < time.Second {
+		return first, err
+	}
+	if middle, err := keyFrame(ctx, src, facts, facts.Duration/2); !isUnreadable(err) {
+		return middle, err
+	}
+	return first, nil
+}
+
+func keyFrame(ctx context.Context, src media.Source, facts media.Facts, before time.Duration) (*image.NRGBA, error) {
+	size := fit(image.Pt(facts.Width, facts.Height), media.PreviewSide)
+	var im *image.NRGBA
+	job := ffmpeg.Job{
+		Demuxer: demuxer(facts.Format),
+		Source:  src,
+		// Finding stream info would read and decode frames only to describe them.
+		Before: []string{"-nofind_stream_info"},
+		After:  rawFrames(ffmpeg.Describe+","+scaleFilter(size), "rgba", 1),
+		Unit:   4 * size.X * size.Y,
+		Each: func(pix []byte) {
+			im = onWhite(&image.NRGBA{Pix: slices.Clone(pix), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}})
+		},
+	}
+	if before > 0 {
+		job.Before = append(job.Before, "-noaccurate_seek", "-ss", fmt.Sprintf("%.3f", before.Seconds()))
+	}
+	log, err := job.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if im == nil {
+		return nil, errNoFrame
+	}
+	frameSpace(log).Convert(im)
+	return im, nil
+}
+
+// blank reports whether a picture is all but black.
+func blank(im *image.NRGBA) bool {
+	dark, histogram := 0.0, imaging.Histogram(im)
+	for _, share := range histogram[:12] {
+		dark += share
+	}
+	return dark > 0.995
+}
+
+func demuxer(format media.Format) string {
+	if format == media.WebM {
+		return "matroska"
+	}
+	return "mov"
+}
+
+// rawFrames returns the options that output at most count frames of the video,
+// each once, upright and filtered.
+func rawFrames(filter, pixels string, count int) []string {
+	return []string{
+		"-map", "0:V:0", "-vf", filter, "-fps_mode", "passthrough",
+		"-frames:v", strconv.Itoa(count), "-pix_fmt", pixels, "-f", "rawvideo",
+	}
+}
+
+func scaleFilter(size image.Point) string {
+	return fmt.Sprintf("scale=%d:%d:flags=area+accurate_rnd+full_chroma_int:out_range=pc", size.X, size.Y)
+}
+
+// ffmpeg's names for the code points that need converting.
+var (
+	primariesByName = map[string]int{"bt2020": colour.PrimariesBT2020, "smpte432": colour.PrimariesP3}
+	transferByName  = map[string]int{"smpte2084": colour.TransferPQ, "arib-std-b67": colour.TransferHLG}
+)
+
+// frameSpace returns the colour space of ffmpeg's frames. Tone mapping is done
+// here because the filter that ffmpeg needs for it is missing from some builds.
+func frameSpace(log *ffmpeg.Log) *colour.Space {
+	return colour.FromCodePoints(primariesByName[log.Primaries], transferByName[log.Transfer])
+}
+
+func isUnreadable(err error) bool { return errors.Is(err, media.ErrUnreadable) }

@@ -21,11 +21,11 @@ type clock struct {
 }
 
 func (c *clock) parse(cell []byte) (time.Duration, error) {
-	colon := bytes.IndexByte(cell, ':')
-	if colon < 0 {
+	upToHour, _, found := bytes.Cut(cell, []byte(":"))
+	if !found {
 		return parseCount(cell, c.unit)
 	}
-	hour := bytes.LastIndexAny(cell[:colon], " Tt_") + 1
+	hour := bytes.LastIndexAny(upToHour, " Tt_") + 1
 	timeOfDay, zone, ok := cutTimeOfDay(cell[hour:])
 	if !ok {
 		return 0, badCell(cell, "is not a time with hours, minutes and seconds")

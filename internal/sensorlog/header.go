@@ -2,6 +2,7 @@ package sensorlog
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -87,7 +88,8 @@ func parseColumns(line []byte, separator byte) []column {
 func findHeader(head []byte) (header, bool) {
 	lines := newLines(bytes.NewReader(head))
 	for lines.next() && bytes.IndexByte(lines.text, 0) < 0 {
-		if !bytes.Contains(bytes.ToLower(lines.text), []byte("time")) {
+		// Source code and JSON can list the same words.
+		if !bytes.Contains(bytes.ToLower(lines.text), []byte("time")) || bytes.ContainsAny(lines.text, "{}=") {
 			continue
 		}
 		for _, separator := range []byte(separators) {
@@ -117,12 +119,12 @@ func parseHeader(line []byte, separator byte) (header, bool) {
 	case h.app == plain && h.columns[h.time].unit == "s" && h.hasUnits():
 		h.app = phyphox
 	}
-	return h, h.hasAxes() || h.hasPlace() || h.otherSensor() != ""
+	return h, h.hasAxes() || h.hasPlace() || h.useless() != nil
 }
 
 func (h *header) findAxes() {
 	for _, n := range axisNames {
-		axes := [3]int{h.find(n.prefix + "x"), h.find(n.prefix + "y"), h.find(n.prefix + "z")}
+		axes := h.findXYZ(n.prefix)
 		// Sensor Logger's longer names belong to a watch or to headphones.
 		if slices.Contains(axes[:], absent) || n.prefix != "" && h.elapsed != absent {
 			continue
@@ -151,6 +153,10 @@ func (h *header) find(names ...string) int {
 	return absent
 }
 
+func (h *header) findXYZ(prefix string) [3]int {
+	return [3]int{h.find(prefix + "x"), h.find(prefix + "y"), h.find(prefix + "z")}
+}
+
 func (h *header) hasAxes() bool  { return h.axes[0] != absent }
 func (h *header) hasPlace() bool { return h.lat != absent && h.lon != absent }
 
@@ -158,15 +164,22 @@ func (h *header) hasUnits() bool {
 	return h.hasAxes() && h.columns[h.axes[0]].unit != "" || h.hasPlace() && h.columns[h.lat].unit != ""
 }
 
-// otherSensor names the sensor of a table that has no use here, if it can.
-func (h *header) otherSensor() string {
-	switch {
-	case h.find("gyroscopex", "wx") != absent:
-		return "the gyroscope"
-	case h.find("magneticfieldx", "bx") != absent:
-		return "the magnetometer"
-	case h.elapsed != absent || h.find("x", "gravityx") != absent && h.find("z", "gravityz") != absent && h.find("y", "gravityy") != absent:
-		return "another sensor"
+// useless says why a table without axes or a position cannot be read, or
+// returns nil if it does not look like a sensor log either.
+func (h *header) useless() error {
+	for _, prefix := range []string{"", "gravity", "gyroscope", "w", "magneticfield", "b"} {
+		if axes := h.findXYZ(prefix); !slices.Contains(axes[:], absent) {
+			return fmt.Errorf("%w: its columns are those of another sensor", ErrOtherSensor)
+		}
 	}
-	return ""
+	for _, n := range axisNames {
+		axes := h.findXYZ(n.prefix)
+		if i := slices.Index(axes[:], absent); i >= 0 && !slices.Contains(axes[i+1:], absent) {
+			return fmt.Errorf("the header has no column for the %c axis", "xyz"[i])
+		}
+	}
+	if h.elapsed != absent {
+		return fmt.Errorf("%w: it has no x, y and z, and no position", ErrOtherSensor)
+	}
+	return nil
 }

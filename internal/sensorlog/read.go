@@ -32,7 +32,7 @@ var (
 	// ErrTooLarge means that a log is past one of the limits.
 	ErrTooLarge = errors.New("too large for a sensor log")
 
-	errNoRows = errors.New("the log holds no readings")
+	errNoRows = errors.New("the log holds no complete reading: a time with x, y and z, or with a position")
 )
 
 // Read reads a log, whose format it tells from the content. The name matters
@@ -41,6 +41,9 @@ var (
 func Read(r io.ReaderAt, size int64, name string, zone *time.Location) (*Log, error) {
 	if zone == nil {
 		zone = time.UTC
+	}
+	if size == 0 {
+		return nil, fmt.Errorf("%w: the file is empty", ErrUnknownFormat)
 	}
 	var magic [4]byte
 	_, _ = r.ReadAt(magic[:], 0) // an error comes back on the next read

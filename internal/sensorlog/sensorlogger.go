@@ -108,7 +108,7 @@ func (t *text) readJSON() (*recording, error) {
 
 func (e *jsonExport) add(row *jsonRow) error {
 	cell := func(value json.RawMessage) []byte { return bytes.Trim(value, `" `) }
-	sensor := strings.ToLower(row.Sensor)
+	sensor := strings.ToLower(strings.TrimSpace(row.Sensor))
 	rank := slices.Index(accelerometers, sensor)
 	if sensor != "location" && (rank < 0 || rank > e.rank) || missing(cell(row.Time)) {
 		return nil

@@ -34,7 +34,6 @@ func parseCount(cell []byte, unit time.Duration) (time.Duration, error) {
 			return 0, badCell(cell, "is not a time")
 		}
 	}
-	// Nanoseconds from the start soon look like Unix seconds.
 	if math.Abs(v*float64(unit)) < float64(maxElapsed) {
 		return time.Duration(math.Round(v * float64(unit))), nil
 	}

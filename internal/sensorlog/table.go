@@ -32,7 +32,7 @@ type notARow struct{ error }
 
 func (t *text) readTable(h header) (*recording, error) {
 	if !h.hasAxes() && !h.hasPlace() {
-		return nil, fmt.Errorf("%w: its columns are those of %s", ErrOtherSensor, h.otherSensor())
+		return nil, atLine(h.line, h.useless())
 	}
 	if t.skipSamples && !h.hasPlace() {
 		return nil, errNoRows

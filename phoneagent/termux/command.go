@@ -29,6 +29,11 @@ type refusal string
 
 func (r refusal) Error() string { return fmt.Sprintf("%.200q", string(r)) }
 
+func denied(err error) bool {
+	reason, ok := errors.AsType[refusal](err)
+	return ok && strings.Contains(string(reason), "permission")
+}
+
 // listen runs a command and passes each JSON object that it prints to each,
 // until that fails or the command ends or falls silent. The error is never nil.
 func (r *Recorder) listen(ctx context.Context, each func([]byte) error, name string, args ...string) error {

@@ -11,8 +11,8 @@ import (
 
 func TestRepeatBacksOffAndRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		want := []float64{0, 1, 2, 4, 8, 16, 32, 64, 120, 120, 30, 1}
-		const succeedsAt = 10
+		want := []float64{0, 1, 2, 4, 8, 16, 32, 64, 120, 120, 30, 1, 3600}
+		const succeedsAt, deniedAt = 10, 12
 
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
@@ -24,6 +24,8 @@ func TestRepeatBacksOffAndRecovers(t *testing.T) {
 			switch len(waits) {
 			case succeedsAt:
 				return nil
+			case deniedAt:
+				return refusal("Please grant the following permission")
 			case len(want):
 				stop()
 			}

@@ -26,7 +26,7 @@ func (r *Recorder) readFix(ctx context.Context) error {
 		ElapsedMs int64    `json:"elapsedMs"`
 	}
 	err := r.ask(ctx, &fix, locationCommand, "-p", "gps", "-r", "once")
-	if err != nil { // as it does under a roof
+	if err != nil && !denied(err) { // GPS fails under a roof
 		err = r.ask(ctx, &fix, locationCommand, "-p", "network", "-r", "once")
 	}
 	if err != nil {

@@ -47,6 +47,7 @@ type pace struct {
 	patience time.Duration // for a command's next answer
 	retry    time.Duration // after a first failure; it doubles
 	maxRetry time.Duration
+	denied   time.Duration // after a missing permission, because each try opens a dialog
 	release  time.Duration // for the sensor to be released, which delays a stop
 }
 
@@ -57,6 +58,7 @@ var phonePace = pace{
 	patience: 20 * time.Second,
 	retry:    time.Second,
 	maxRetry: 2 * time.Minute,
+	denied:   time.Hour,
 	release:  2 * time.Second,
 }
 
@@ -95,6 +97,9 @@ func (r *Recorder) repeat(ctx context.Context, reading string, read func(context
 				warned = append(warned, err.Error())
 				log.WarnContext(ctx, "cannot record; will keep trying", "reading", reading, "cause", err)
 			}
+		}
+		if denied(err) {
+			wait = r.pace.denied
 		}
 		select {
 		case <-ctx.Done():

@@ -30,9 +30,9 @@ for x in 1 2 3; do printf '{\n  "LSM6DSO Acceleration Sensor": {\n    "values": 
 
 // phone is a folder of stand-in commands, and a recorder that calls them.
 type phone struct {
-	*testing.T
 	Recorder
 
+	t    *testing.T
 	dir  string
 	said bytes.Buffer // read it after stop
 	stop func()
@@ -40,7 +40,7 @@ type phone struct {
 
 func newPhone(t *testing.T, scripts map[string]string) *phone {
 	t.Helper()
-	p := &phone{T: t, dir: t.TempDir()}
+	p := &phone{t: t, dir: t.TempDir()}
 	for name, script := range scripts {
 		script = "#!/bin/sh\necho \"$*\" >>\"$0.calls\"\n" + script + "\n"
 		p.must(os.WriteFile(filepath.Join(p.dir, name), []byte(script), 0o700))
@@ -53,24 +53,24 @@ func newPhone(t *testing.T, scripts map[string]string) *phone {
 	p.Store, err = logstore.Open(t.TempDir())
 	p.must(err)
 	t.Cleanup(func() { p.must(p.Store.Close()) })
-	p.Recorder.Log = slog.New(slog.NewTextHandler(&p.said, nil))
-	p.pace = pace{poll: time.Hour, patience: time.Minute, retry: time.Millisecond, maxRetry: 10 * time.Millisecond, release: time.Minute}
+	p.Log = slog.New(slog.NewTextHandler(&p.said, nil))
+	p.pace = pace{poll: time.Hour, patience: time.Minute, retry: time.Millisecond, maxRetry: 10 * time.Millisecond, denied: time.Millisecond, release: time.Minute}
 	return p
 }
 
 func (p *phone) must(err error) {
-	p.Helper()
+	p.t.Helper()
 	if err != nil {
-		p.Fatal(err)
+		p.t.Fatal(err)
 	}
 }
 
 func (p *phone) start() {
-	ctx, cancel := context.WithCancel(p.Context())
+	ctx, cancel := context.WithCancel(p.t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { p.Recorder.Run(ctx) })
+	running.Go(func() { p.Run(ctx) })
 	p.stop = func() { cancel(); running.Wait() }
-	p.Cleanup(p.stop)
+	p.t.Cleanup(p.stop)
 }
 
 // calls returns the arguments that a command has been run with.
@@ -81,13 +81,13 @@ func (p *phone) calls(name string) []string {
 }
 
 func (p *phone) await(what string, happened func() bool) {
-	p.Helper()
+	p.t.Helper()
 	deadline := time.After(30 * time.Second)
 	for tick := time.Tick(2 * time.Millisecond); !happened(); {
 		select {
 		case <-tick:
 		case <-deadline:
-			p.Fatalf("still waiting for %s", what)
+			p.t.Fatalf("still waiting for %s", what)
 		}
 	}
 }

@@ -89,7 +89,7 @@ func (s *source) write(f io.WriterAt, k kind, rows []row) error {
 	return nil
 }
 
-// read returns the rows of a kind in [from, to), sorted.
+// read returns the rows of a kind in [from, to). Samples come sorted.
 func (s *source) read(k kind, from, to int64) ([]row, error) {
 	var f *os.File // opened only if needed: most sources are from other hours
 	var rows, decoded []row
@@ -113,20 +113,20 @@ func (s *source) read(k kind, from, to int64) ([]row, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s at byte %d: %w", s.path, b.offset, err)
 		}
-		rows = extend(rows, decoded, from, to)
+		rows = extend(k, rows, decoded, from, to)
 	}
-	return extend(rows, s.pending[k], from, to), nil
+	return extend(k, rows, s.pending[k], from, to), nil
 }
 
 // extend appends the part of later that lies in [from, to). If the phone's clock
-// was set back, the two overlap, and the later rows replace the earlier.
-func extend(rows, later []row, from, to int64) []row {
+// was set back, the two overlap, and later samples replace the earlier.
+func extend(k kind, rows, later []row, from, to int64) []row {
 	later = later[before(later, from):]
 	later = later[:before(later, to)]
-	if len(later) == 0 {
-		return rows
+	if k == sampleRows && len(later) > 0 {
+		rows = rows[:before(rows, later[0].at+1)]
 	}
-	return append(rows[:before(rows, later[0].at+1)], later...)
+	return append(rows, later...)
 }
 
 // before counts the sorted rows that are earlier than at.

@@ -14,8 +14,8 @@ func NewBuilder() *Builder {
 	return &Builder{rows: map[*node][]*row{}, engine: &Engine{
 		cellRows: cellRows,
 		events:   map[media.EventID]*event{},
-		guests:   codes[media.GuestID]{},
-		kinds:    codes[media.Kind]{},
+		guests:   dictionary[media.GuestID]{},
+		kinds:    dictionary[media.Kind]{},
 	}}
 }
 

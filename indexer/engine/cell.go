@@ -11,14 +11,15 @@ import (
 // cell holds the rows of one patch of ground as columns, in order of start and
 // then of Number.
 type cell struct {
-	longest int64   // no row lasts longer
-	best    float64 // no row has a higher quality
+	best   float64  // no row has a higher quality
+	blocks []extent // of each 64 rows
 
-	starts, ends []int64
-	places       []media.Point
-	qualities    []float64
-	traits       []traits
-	identities   []identity
+	starts, ends  []int64
+	places        []media.Point
+	qualities     []float64
+	guests, kinds []uint32
+	initials      []uint64
+	identities    []identity
 	// byQuality lists the rows in order of quality and then of Number.
 	byQuality []uint16
 }
@@ -32,20 +33,21 @@ func newCell(rows []*row) *cell {
 		return cmp.Compare(a.number, b.number)
 	})
 	c := &cell{
-		best:       unrated,
 		starts:     column(rows, func(r *row) int64 { return r.start }),
 		ends:       column(rows, func(r *row) int64 { return r.end }),
 		places:     column(rows, func(r *row) media.Point { return r.place }),
 		qualities:  column(rows, func(r *row) float64 { return r.quality }),
-		traits:     column(rows, func(r *row) traits { return r.traits }),
+		guests:     column(rows, func(r *row) uint32 { return r.guest }),
+		kinds:      column(rows, func(r *row) uint32 { return r.kind }),
+		initials:   column(rows, func(r *row) uint64 { return r.initials }),
 		identities: column(rows, func(r *row) identity { return r.identity }),
 		byQuality:  make([]uint16, len(rows)),
 	}
-	for i, r := range rows {
+	for i := range rows {
 		c.byQuality[i] = uint16(i)
-		c.note(r)
 	}
 	slices.SortFunc(c.byQuality, func(i, j uint16) int { return c.qualityRank(int(i)).compare(c.qualityRank(int(j))) })
+	c.summarize()
 	return c
 }
 
@@ -57,35 +59,50 @@ func column[T any](rows []*row, field func(*row) T) []T {
 	return values
 }
 
-func (c *cell) note(r *row) {
-	c.longest, c.best = max(c.longest, r.end-r.start), max(c.best, r.quality)
+// extent bounds the times of a block of rows.
+type extent struct {
+	first, last int64 // starts
+	reach       int64 // the latest end
+}
+
+// summarize brings best and blocks up to date with the columns.
+func (c *cell) summarize() {
+	c.blocks = c.blocks[:0]
+	for starts := range slices.Chunk(c.starts, 64) {
+		c.blocks = append(c.blocks, extent{starts[0], starts[len(starts)-1], slices.Max(block(c.ends, len(c.blocks)))})
+	}
+	if n := c.len(); n > 0 {
+		c.best = c.qualities[c.byQuality[n-1]]
+	}
 }
 
 func (c *cell) len() int { return len(c.starts) }
 
-func (c *cell) timeRank(i int) rank    { return rank{float64(c.starts[i]), c.identities[i].number} }
-func (c *cell) qualityRank(i int) rank { return rank{c.qualities[i], c.identities[i].number} }
+func (c *cell) timeRank(i int) rank    { return rank{float64(c.starts[i]), &c.identities[i]} }
+func (c *cell) qualityRank(i int) rank { return rank{c.qualities[i], &c.identities[i]} }
 
 func (c *cell) rows() []*row {
 	rows := make([]*row, c.len(), c.len()+1)
 	for i := range rows {
-		rows[i] = &row{c.starts[i], c.ends[i], c.places[i], c.qualities[i], c.traits[i], c.identities[i]}
+		rows[i] = &row{c.starts[i], c.ends[i], c.places[i], c.qualities[i], c.guests[i], c.kinds[i], c.initials[i], c.identities[i]}
 	}
 	return rows
 }
 
 func (c *cell) insert(r *row) {
-	at := sort.Search(c.len(), func(i int) bool { return rank{float64(r.start), r.number}.below(c.timeRank(i)) })
-	place := sort.Search(c.len(), func(i int) bool { return rank{r.quality, r.number}.below(c.qualityRank(int(c.byQuality[i]))) })
-	c.note(r)
+	at := sort.Search(c.len(), func(i int) bool { return rank{float64(r.start), &r.identity}.below(c.timeRank(i)) })
+	place := sort.Search(c.len(), func(i int) bool { return rank{r.quality, &r.identity}.below(c.qualityRank(int(c.byQuality[i]))) })
 	c.starts = insertAt(c.starts, at, r.start)
 	c.ends = insertAt(c.ends, at, r.end)
 	c.places = insertAt(c.places, at, r.place)
 	c.qualities = insertAt(c.qualities, at, r.quality)
-	c.traits = insertAt(c.traits, at, r.traits)
+	c.guests = insertAt(c.guests, at, r.guest)
+	c.kinds = insertAt(c.kinds, at, r.kind)
+	c.initials = insertAt(c.initials, at, r.initials)
 	c.identities = insertAt(c.identities, at, r.identity)
 	c.renumber(at, +1)
 	c.byQuality = insertAt(c.byQuality, place, uint16(at))
+	c.summarize()
 }
 
 // insertAt is slices.Insert, but leaves less room unused: the columns are most
@@ -105,10 +122,13 @@ func (c *cell) remove(number int64) {
 	c.ends = slices.Delete(c.ends, at, at+1)
 	c.places = slices.Delete(c.places, at, at+1)
 	c.qualities = slices.Delete(c.qualities, at, at+1)
-	c.traits = slices.Delete(c.traits, at, at+1)
+	c.guests = slices.Delete(c.guests, at, at+1)
+	c.kinds = slices.Delete(c.kinds, at, at+1)
+	c.initials = slices.Delete(c.initials, at, at+1)
 	c.identities = slices.Delete(c.identities, at, at+1)
 	c.byQuality = slices.Delete(c.byQuality, place, place+1)
 	c.renumber(at, -1)
+	c.summarize()
 }
 
 // renumber keeps byQuality true when the rows from one on have moved.

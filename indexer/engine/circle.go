@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"math/bits"
 
 	"hyraxtube/internal/media"
 )
@@ -55,33 +56,28 @@ func (f *flatCircle) inside(places []media.Point) (in uint64, unsure bool) {
 	lat, lon, aspect := f.centre.Lat, f.centre.Lon, f.aspect
 	inner := math.Float64bits(f.inner)
 	band := math.Float64bits(f.outer) - inner
-	for i := len(places) - 1; i >= 0; i-- {
-		y, x := places[i].Lat-lat, places[i].Lon-lon
+	for _, p := range places {
+		y, x := p.Lat-lat, p.Lon-lon
 		past := math.Float64bits(y*y+x*x*aspect) - inner
 		in = in<<1 + past>>63
 		if past <= band {
 			return 0, true
 		}
 	}
-	return in, false
+	return bits.Reverse64(in) >> (-len(places) & 63), false
 }
 
-// trim drops from a set the rows that are outside the circle.
-func (c *circle) trim(m *matches) {
-	flat, places := c.flatten(&m.leaf.box), m.leaf.cell.places
-	for w, word := range m.set {
-		if word == 0 {
-			continue
-		}
-		stretch := places[w*64 : min(w*64+64, len(places))]
-		in, unsure := flat.inside(stretch)
+// trim drops from a leaf's set the rows that are outside the circle.
+func (c *circle) trim(set *rowSet, leaf *node) {
+	flat := c.flatten(&leaf.box)
+	for word, places := range blocksOf(set, leaf.cell.places) {
+		in, unsure := flat.inside(places)
 		if unsure {
-			for i := range stretch {
-				if bit, unsure := flat.inside(stretch[i : i+1]); bit == 1 || unsure && c.exact.Contains(stretch[i]) {
-					in |= 1 << i
-				}
-			}
+			in = passing(places, func(p media.Point) bool {
+				in, unsure := flat.inside([]media.Point{p})
+				return in == 1 || unsure && c.exact.Contains(p)
+			})
 		}
-		m.set[w] &= in
+		*word &= in
 	}
 }

@@ -3,10 +3,10 @@
 //
 // An event's items lie on shelves, by who may see them. A shelf is a tree that
 // divides the ground into cells, and a cell holds its items as columns in order
-// of time. A search therefore skips the cells outside its circle, bisects the
-// others for its times, and reads rows only along the circle's edge or to test
-// a further condition. The result is a set of rows for each cell, from which
-// come the total, the page and the histogram.
+// of time. A search therefore skips the cells outside its circle, takes whole
+// blocks of the others that are within its times, and reads rows only at the
+// edges of both or to test a further condition. The result is a set of rows for
+// each cell, from which come the total, the page and the histogram.
 package engine
 
 import (
@@ -18,7 +18,7 @@ import (
 
 const (
 	// cellRows is the most rows in a cell. Larger cells mean more rows along
-	// the edge of a circle, and smaller ones more cells to bisect inside it.
+	// the edge of a circle, and smaller ones more cells to visit inside it.
 	cellRows = 2048
 	// putsPerLock bounds how long a search waits for a write.
 	putsPerLock = 32
@@ -31,8 +31,8 @@ type Engine struct {
 	mu     sync.RWMutex // guards the rest, and all that it leads to
 	events map[media.EventID]*event
 	homes  []*node // the leaf that holds each item, by Number
-	guests codes[media.GuestID]
-	kinds  codes[media.Kind]
+	guests dictionary[media.GuestID]
+	kinds  dictionary[media.Kind]
 }
 
 // Put adds or replaces each item that is live, and removes each that is not.
@@ -71,27 +71,27 @@ func (e *Engine) admit(it *media.Item, r *row) *node {
 	return e.events[it.Event].shelfFor(it.Audience).treeFor(it)
 }
 
-// codes numbers the distinct values of a column from 0.
-type codes[T comparable] map[T]uint32
+// dictionary gives the distinct values of a column codes, from 0.
+type dictionary[T comparable] map[T]uint32
 
-func (c codes[T]) assign(v T) uint32 {
-	code, known := c[v]
+func (d dictionary[T]) assign(v T) uint32 {
+	code, known := d[v]
 	if !known {
-		code = uint32(len(c))
-		c[v] = code
+		code = uint32(len(d))
+		d[v] = code
 	}
 	return code
 }
 
 // among returns, for each code, whether it is that of one of the values. It
 // returns nil for nil.
-func (c codes[T]) among(values []T) []bool {
+func (d dictionary[T]) among(values []T) []bool {
 	if values == nil {
 		return nil
 	}
-	found := make([]bool, len(c))
+	found := make([]bool, len(d))
 	for _, v := range values {
-		if code, known := c[v]; known {
+		if code, known := d[v]; known {
 			found[code] = true
 		}
 	}

@@ -147,7 +147,7 @@ func TestRefusesNonsense(t *testing.T) {
 		{"cursor: ", Query{Cursor: "?"}},
 		{"cursor: ", Query{Cursor: first.Next[:8]}},
 		{"cursor: ", Query{Cursor: first.Next, Sort: ByQuality}},
-		{"cursor: ", Query{Cursor: rank{math.NaN(), 1}.cursor(ByTime)}},
+		{"cursor: ", Query{Cursor: rank{math.NaN(), &identity{}}.cursor(ByTime)}},
 		{"sort: ", Query{Sort: "size"}},
 		{"sort: ", Query{Sort: ByDistance}},
 		{"radius: ", Query{Radius: 5}},

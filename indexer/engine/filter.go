@@ -9,15 +9,6 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// matches are the rows of one leaf that meet a query.
-type matches struct {
-	leaf      *node
-	edge      bool // the query's circle holds only part of the leaf
-	placeless bool
-	count     int
-	set       rowSet
-}
-
 // filter is a query's conditions in the terms of rows.
 type filter struct {
 	from, to               int64
@@ -31,7 +22,7 @@ type filter struct {
 
 // newFilter returns the filter of a query, as yet without guests and kinds.
 func newFilter(q *Query) filter {
-	f := filter{from: -2 * maxMillis, to: 2 * maxMillis, minQuality: -math.MaxFloat64, maxQuality: math.Inf(1)}
+	f := filter{from: math.MinInt64, to: math.MaxInt64, minQuality: -math.MaxFloat64, maxQuality: math.Inf(1)}
 	if !q.From.IsZero() {
 		f.from = q.From.Add(time.Millisecond - 1).UnixMilli() // rounded up
 	}
@@ -52,52 +43,42 @@ func newFilter(q *Query) filter {
 	return f
 }
 
-// gather appends the leaves below n that the circle may reach. With edge
-// false, all of n is known to be in reach.
-func (f *filter) gather(found []matches, n *node, edge bool) []matches {
-	if n.kids == nil && n.cell == nil {
-		return found
-	}
-	if edge {
-		some, all := f.circle.meets(&n.box)
-		if !some {
-			return found
-		}
-		edge = !all
-	}
-	if n.kids == nil {
-		return append(found, matches{leaf: n, edge: edge})
-	}
-	return f.gather(f.gather(found, &n.kids[0], edge), &n.kids[1], edge)
-}
-
-// match fills in the rows of a gathered leaf, testing the cheapest conditions first.
-func (f *filter) match(m *matches) {
+// sift drops the rows that fail a condition other than time, trying the
+// cheapest conditions first.
+func (f *filter) sift(m *matches) {
 	c := m.leaf.cell
-	early, _ := slices.BinarySearch(c.starts, f.from-c.longest)
-	late, _ := slices.BinarySearch(c.starts, f.to+1)
-	for ; early < late && c.starts[early] < f.from; early++ {
-		m.set[early>>6] |= uint64(f.from-1-c.ends[early]) >> 63 << (early & 63)
-	}
-	m.set.addRange(early, late)
 	if m.edge {
-		f.circle.trim(m)
+		f.circle.trim(&m.set, m.leaf)
 	}
-	if f.guests != nil {
-		m.set.keep(func(i int) bool { return f.guests[c.traits[i].guest] })
-	}
-	if f.kinds != nil {
-		m.set.keep(func(i int) bool { return f.kinds[c.traits[i].kind] })
-	}
-	if f.rated {
-		m.set.keep(func(i int) bool { return c.qualities[i] >= f.minQuality })
-		m.set.keep(func(i int) bool { return c.qualities[i] <= f.maxQuality })
+	siftCodes(&m.set, c.guests, f.guests)
+	siftCodes(&m.set, c.kinds, f.kinds)
+	if low, high := f.minQuality, f.maxQuality; f.rated {
+		for word, values := range blocksOf(&m.set, c.qualities) {
+			*word &= passing(values, func(q float64) bool { return bit(q >= low)&bit(q <= high) != 0 })
+		}
 	}
 	if f.words != nil {
-		m.set.keep(func(i int) bool { return c.traits[i].initials&f.initials == f.initials })
-		for _, word := range f.words {
-			m.set.keep(func(i int) bool { return strings.Contains(c.identities[i].caption, word) })
+		f.siftCaptions(&m.set, c)
+	}
+}
+
+func siftCodes(set *rowSet, column []uint32, allowed []bool) {
+	if allowed == nil {
+		return
+	}
+	for word, codes := range blocksOf(set, column) {
+		*word &= passing(codes, func(code uint32) bool { return allowed[code] })
+	}
+}
+
+func (f *filter) siftCaptions(set *rowSet, c *cell) {
+	needed := f.initials
+	for word, values := range blocksOf(set, c.initials) {
+		*word &= passing(values, func(initials uint64) bool { return initials&needed == needed })
+	}
+	for i := range set.backward(c.len()) {
+		if slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(c.identities[i].caption, word) }) {
+			set.drop(i)
 		}
 	}
-	m.count = m.set.count()
 }

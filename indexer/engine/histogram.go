@@ -46,14 +46,17 @@ func histogram(found []matches) Histogram {
 	for i := range found {
 		m := &found[i]
 		starts := m.leaf.cell.starts
-		bin, opens := int64(0), int64(math.MaxInt64)
+		// Rows are in order, so most are in the same bin as the one before.
+		bin, opens, run := int64(0), int64(math.MaxInt64), 0
 		for row := range m.set.backward(len(starts)) {
-			if starts[row] < opens { // rows are in order, so most share the bin of the last
-				bin = min((starts[row]-start)/step, n-1)
-				opens = start + bin*step
+			if at := starts[row]; at < opens {
+				counts[bin] += run
+				bin = min((at-start)/step, n-1)
+				opens, run = start+bin*step, 0
 			}
-			counts[bin]++
+			run++
 		}
+		counts[bin] += run
 	}
 	return Histogram{time.UnixMilli(start).UTC(), time.Duration(step) * time.Millisecond, counts}
 }

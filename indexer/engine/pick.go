@@ -30,7 +30,7 @@ func pick(found []matches, q *Query, after rank, limit int) (ids []media.ItemID,
 	}
 	ids = make([]media.ItemID, len(winners))
 	for i, w := range winners {
-		ids[i] = w.identity.itemID()
+		ids[i] = w.itemID()
 	}
 	return ids, next
 }
@@ -44,12 +44,9 @@ func (p *podium) unseen(n int, rankAt func(int) rank) int {
 }
 
 func (p *podium) offerLatest(m *matches) {
-	if m.count == 0 {
-		return
-	}
 	c := m.leaf.cell
 	for i := range m.set.backward(p.unseen(c.len(), c.timeRank)) {
-		if !p.offer(float64(c.starts[i]), &c.identities[i]) {
+		if !p.offer(c.timeRank(i)) {
 			return
 		}
 	}
@@ -66,13 +63,13 @@ func (p *podium) offerBest(m *matches) {
 	}
 	if m.count*sparse < c.len() {
 		for i := range m.set.backward(c.len()) {
-			p.offer(c.qualities[i], &c.identities[i])
+			p.offer(c.qualityRank(i))
 		}
 		return
 	}
 	unseen := p.unseen(c.len(), func(place int) rank { return c.qualityRank(int(c.byQuality[place])) })
 	for _, i := range slices.Backward(c.byQuality[:unseen]) {
-		if m.set.has(int(i)) && !p.offer(c.qualities[i], &c.identities[i]) {
+		if m.set.has(int(i)) && !p.offer(c.qualityRank(int(i))) {
 			return
 		}
 	}
@@ -107,7 +104,7 @@ func (p *podium) offerNearest(found []matches, from origin) {
 			if !v.placeless {
 				distance = from.Distance(c.places[i])
 			}
-			p.offer(-distance, &c.identities[i])
+			p.offer(rank{-distance, &c.identities[i]})
 		}
 	}
 }

@@ -11,14 +11,14 @@ import (
 // rank is an item's place in an order. No two items share one, and the highest
 // comes first.
 type rank struct {
-	score  float64 // the start, the quality, or minus the distance
-	number int64
+	score     float64 // the start, the quality, or minus the distance
+	*identity         // whose Number breaks ties; reading it is likely to miss the cache
 }
 
 // Every item's rank is between these.
 var (
-	top    = rank{math.Inf(1), math.MaxInt64}
-	bottom = rank{math.Inf(-1), math.MinInt64}
+	top    = rank{math.Inf(1), &identity{number: math.MaxInt64}}
+	bottom = rank{math.Inf(-1), &identity{number: math.MinInt64}}
 )
 
 func (r rank) below(s rank) bool {
@@ -52,7 +52,7 @@ func parseCursor(cursor string, order Sort) (rank, error) {
 	}
 	raw, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err == nil && len(raw) == cursorLen && raw[cursorLen-1] == order[0] {
-		r := rank{math.Float64frombits(binary.BigEndian.Uint64(raw)), int64(binary.BigEndian.Uint64(raw[8:]))}
+		r := rank{math.Float64frombits(binary.BigEndian.Uint64(raw)), &identity{number: int64(binary.BigEndian.Uint64(raw[8:]))}}
 		if r.below(top) { // which NaN is not
 			return r, nil
 		}

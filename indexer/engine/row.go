@@ -10,17 +10,12 @@ import (
 
 // row is what a search needs to know of an item.
 type row struct {
-	start, end int64       // Unix milliseconds
-	place      media.Point // zero in a tree of placeless items
-	quality    float64     // or unrated
-	traits
+	start, end  int64       // Unix milliseconds
+	place       media.Point // zero in a tree of placeless items
+	quality     float64     // or unrated
+	guest, kind uint32      // codes in the engine's dictionaries
+	initials    uint64      // of the caption
 	identity
-}
-
-// traits are what the rarer conditions test.
-type traits struct {
-	initials    uint64 // of the caption
-	guest, kind uint32 // codes
 }
 
 // identity is what is read only for likely matches.

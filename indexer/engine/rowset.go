@@ -10,34 +10,38 @@ type rowSet [cellRows / 64]uint64
 
 func (s *rowSet) has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
 
-// addRange adds the rows from low up to, but without, high.
-func (s *rowSet) addRange(low, high int) {
-	if low >= high {
-		return
+// block returns the up to 64 values of a column that word w of a set stands for.
+func block[T any](column []T, w int) []T { return column[w<<6 : min(w<<6+64, len(column))] }
+
+// blocksOf yields each word of a set that has a row in it, with the up to 64
+// values of a column that it stands for.
+func blocksOf[T any](s *rowSet, column []T) iter.Seq2[*uint64, []T] {
+	return func(yield func(*uint64, []T) bool) {
+		for w := range s {
+			if s[w] != 0 && !yield(&s[w], block(column, w)) {
+				return
+			}
+		}
 	}
-	first, last := low>>6, (high-1)>>6
-	before := s[first]
-	for w := first; w <= last; w++ {
-		s[w] = ^uint64(0)
-	}
-	s[first] <<= low & 63
-	s[last] &= ^uint64(0) >> (-high & 63)
-	s[first] |= before
 }
 
-// keep drops the rows that fail a test.
-func (s *rowSet) keep(test func(i int) bool) {
-	for w, word := range s {
-		for rest := word; rest != 0; rest &= rest - 1 {
-			var drop uint64
-			if !test(w<<6 + bits.TrailingZeros64(rest)) {
-				drop = rest & -rest
-			}
-			word ^= drop
-		}
-		s[w] = word
+// passing returns a bit for each of up to 64 values, set if it passes a test.
+// The compiler inlines this and the test, and then needs no branch.
+func passing[T any](values []T, test func(T) bool) (word uint64) {
+	for _, v := range values {
+		word = word>>1 | bit(test(v))<<63
 	}
+	return word >> (-len(values) & 63)
 }
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (s *rowSet) drop(i int) { s[i>>6] &^= 1 << (i & 63) }
 
 func (s *rowSet) count() (n int) {
 	for _, word := range s {

@@ -31,15 +31,7 @@ func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
 	f.guests, f.kinds = e.guests.among(q.Guests), e.kinds.among(q.Kinds)
 	found := (*buffer)[:0]
 	for s := range e.shelves(caller, q.Event) {
-		for i := range s.placed {
-			found = f.gather(found, &s.placed[i], f.circle != nil)
-			if placed := len(found); f.circle == nil {
-				found = f.gather(found, &s.placeless[i], false)
-				for j := placed; j < len(found); j++ {
-					found[j].placeless = true
-				}
-			}
-		}
+		found = f.gather(found, s)
 	}
 	*buffer = found
 	for i := range found {

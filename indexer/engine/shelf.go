@@ -2,7 +2,6 @@ package engine
 
 import (
 	"iter"
-	"time"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
@@ -56,20 +55,12 @@ func (e *Engine) shelves(caller access.Caller, id media.EventID) iter.Seq[*shelf
 	}
 }
 
-// longClip sets apart the items that would make every search of a cell look
-// far back for what might still be running.
-const longClip = 5 * time.Minute
-
-// shelf is four trees. Each pair has the short items first, then the long.
-type shelf struct{ placed, placeless [2]node }
+// shelf is two trees.
+type shelf struct{ placed, placeless node }
 
 func (s *shelf) treeFor(it *media.Item) *node {
-	pair := &s.placed
 	if it.Place == nil {
-		pair = &s.placeless
+		return &s.placeless
 	}
-	if it.Duration > longClip {
-		return &pair[1]
-	}
-	return &pair[0]
+	return &s.placed
 }

@@ -59,7 +59,7 @@ func drawEvent(t *rapid.T) media.EventID { return oneOf(t, match, match, match, 
 func (w world) item(t *rapid.T, number int64) media.Item {
 	it := newItem(number)
 	it.Event, it.Owner, it.Kind, it.Start = drawEvent(t), drawGuest(t), drawKind(t), drawTime(t)
-	it.Duration = oneOf(t, 0, time.Millisecond, time.Second, 10*time.Second, longClip, 3*time.Hour)
+	it.Duration = oneOf(t, 0, time.Millisecond, time.Second, 10*time.Second, 5*time.Minute, 3*time.Hour)
 	if seldom(t) {
 		it.Visibility = media.Private
 	}

@@ -48,7 +48,7 @@ func (c *cursor) text() string {
 // fullBox reads the header that most boxes begin with.
 func (c *cursor) fullBox() (version, flags uint64) { return c.uint(1), c.uint(3) }
 
-// count reads nothing: it yields n times, or until the cursor runs short.
+// count yields n times, or until the cursor runs short.
 func (c *cursor) count(n uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for i := uint64(0); i < n && !c.short && yield(i); i++ {

@@ -2,7 +2,6 @@ package preview
 
 import (
 	"context"
-	"fmt"
 	"image"
 	"image/draw"
 	"io"
@@ -38,15 +37,15 @@ func previewHEIC(ctx context.Context, src media.Source) (*image.NRGBA, error) {
 }
 
 func drawHEIC(ctx context.Context, picture heif.Image) (*image.NRGBA, error) {
+	if err := checkTiles(picture); err != nil {
+		return nil, err
+	}
 	// Tiles are shrunk one by one to twice the preview's scale, so that rounding
 	// their size and the crop costs less than a pixel of it.
 	scale := 2 * media.PreviewSide / float64(longer(picture.Crop.Size()))
 	tile := fit(picture.TileSize, max(int(math.Ceil(float64(longer(picture.TileSize))*min(scale, 1))), 1))
 	scaled := func(p image.Point) image.Point {
 		return image.Pt(p.X*tile.X/picture.TileSize.X, p.Y*tile.Y/picture.TileSize.Y)
-	}
-	if err := checkWhole(picture.TileSize); err != nil {
-		return nil, err
 	}
 	corner := scaled(picture.Crop.Min)
 	size := scaled(picture.Crop.Size())
@@ -87,7 +86,7 @@ func rateHEIC(ctx context.Context, src media.Source) (media.Rating, error) {
 		return media.Rating{}, err
 	}
 	picture, size := file.Primary, file.Primary.TileSize
-	if err := checkWhole(size); err != nil {
+	if err := checkTiles(picture); err != nil {
 		return media.Rating{}, err
 	}
 	var (
@@ -112,6 +111,15 @@ func rateHEIC(ctx context.Context, src media.Source) (media.Rating, error) {
 	return photoRating(&photo, picture.Crop.Size())
 }
 
+// checkTiles refuses a picture that would take too long or too much memory.
+func checkTiles(picture heif.Image) error {
+	const padding = 1.5 // tiles overhang the picture
+	if float64(len(picture.Tiles))*float64(picture.TileSize.X)*float64(picture.TileSize.Y) > padding*media.MaxPixels {
+		return media.Errorf(media.ErrUnreadable, "the picture has too many tiles to decode")
+	}
+	return checkWhole(picture.TileSize)
+}
+
 // place returns where the ith tile of a grid lies.
 func place(i, columns int, tile image.Point) image.Rectangle {
 	return image.Rectangle{Max: tile}.Add(image.Pt(i%columns*tile.X, i/columns*tile.Y))
@@ -124,7 +132,11 @@ var matrixNames = map[int]string{1: "bt709", 5: "bt601", 6: "bt601", 9: "bt2020"
 func tileJob(picture heif.Image, tiles []heif.Tile, size image.Point, pixels string) ffmpeg.Job {
 	filter := scaleFilter(size)
 	if c := picture.Colour; c != nil && matrixNames[c.Matrix] != "" { // overrides the tiles' own
-		filter += fmt.Sprintf(":in_color_matrix=%s:in_range=%s", matrixNames[c.Matrix], map[bool]string{true: "pc", false: "tv"}[c.FullRange])
+		span := "tv"
+		if c.FullRange {
+			span = "pc"
+		}
+		filter += ":in_color_matrix=" + matrixNames[c.Matrix] + ":in_range=" + span
 	}
 	return ffmpeg.Job{
 		Demuxer: "hevc",

@@ -58,6 +58,9 @@ func rateJPEG(ctx context.Context, src media.Source) (media.Rating, error) {
 	if err = r.blame(err); err != nil {
 		return media.Rating{}, err
 	}
+	if !file.Complete() {
+		return media.Rating{}, nil // a strip off the top says nothing of the whole
+	}
 	var photo score.Photo
 	for window := range windows {
 		photo.Add(brightness(window))

@@ -48,7 +48,7 @@ func Make(ctx context.Context, src media.Source, facts media.Facts) ([]byte, err
 }
 
 // Rate rates a photo by its sharpness and exposure, and a video by those and
-// its shake. Sound gets the zero Rating.
+// its shake. Sound, and a JPEG whose data ends early, get the zero Rating.
 func Rate(ctx context.Context, src media.Source, facts media.Facts) (media.Rating, error) {
 	switch {
 	case facts.Kind == media.Video:

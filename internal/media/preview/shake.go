@@ -43,6 +43,9 @@ func sample(length int, frame image.Point) []stretch {
 
 func rateVideo(ctx context.Context, src media.Source, facts media.Facts) (media.Rating, error) {
 	frame := image.Pt(facts.Width, facts.Height)
+	if err := checkWhole(frame); err != nil {
+		return media.Rating{}, err
+	}
 	length := int(min(math.Ceil(facts.Duration.Seconds()), score.MaxSeconds))
 	var clip score.Clip
 	for _, s := range sample(length, frame) {

@@ -19,6 +19,9 @@ import (
 // poster returns a clip's first frame or, if the clip fades in from a blank
 // one, the key frame before its middle.
 func poster(ctx context.Context, src media.Source, facts media.Facts) (*image.NRGBA, error) {
+	if err := checkWhole(image.Pt(facts.Width, facts.Height)); err != nil {
+		return nil, err
+	}
 	first, err := keyFrame(ctx, src, facts, 0)
 	if err != nil || !blank(first) || facts.Duration < time.Second {
 		return first, err

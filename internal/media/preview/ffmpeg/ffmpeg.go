@@ -65,7 +65,7 @@ func (j Job) Run(ctx context.Context) (*Log, error) {
 	log := new(Log)
 	cmd.Env = append(os.Environ(), "no_proxy=*", "AV_LOG_FORCE_NOCOLOR=1")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.stdin, &units{unit: make([]byte, 0, j.Unit), each: j.Each}, log
-	cmd.WaitDelay = time.Second
+	cmd.WaitDelay = 10 * time.Second
 	err = cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {

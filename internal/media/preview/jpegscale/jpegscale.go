@@ -53,8 +53,11 @@ func (d *Decoder) Size() image.Point { return d.size }
 // ICC returns the colour profile, if there is one.
 func (d *Decoder) ICC() []byte { return d.icc }
 
-// Complete reports whether decoding reached the bottom of the picture.
-func (d *Decoder) Complete() bool { return d.reached(image.Rectangle{Max: d.size}) }
+// Complete reports whether decoding reached the bottom tenth of the picture.
+func (d *Decoder) Complete() bool {
+	c := d.components[0]
+	return 10*c.rowsDecoded >= 9*d.blocksUnder(c, image.Rectangle{Max: d.size}).Max.Y
+}
 
 // Reduce decodes the picture at 1/8, 1/4, 1/2 or full scale: the smallest of
 // them whose longer side has at least side pixels.
@@ -73,7 +76,7 @@ func (d *Decoder) Reduce(side int) (*image.NRGBA, error) {
 }
 
 // Windows decodes rectangles within the picture at full scale. They have its
-// brightness, but may lack its colour. Any past the end of the data are left out.
+// brightness, but may lack its colour.
 func (d *Decoder) Windows(windows []image.Rectangle) (iter.Seq[*image.NRGBA], error) {
 	model, shown := d.model(), d.components
 	if model == yCbCr {
@@ -86,7 +89,7 @@ func (d *Decoder) Windows(windows []image.Rectangle) (iter.Seq[*image.NRGBA], er
 	}
 	return func(yield func(*image.NRGBA) bool) {
 		for _, window := range windows {
-			if d.reached(window) && !yield(d.render(model, shown, window, 8)) {
+			if !yield(d.render(model, shown, window, 8)) {
 				return
 			}
 		}
@@ -107,8 +110,4 @@ func (d *Decoder) decode() (err error) {
 		return errNoPicture
 	}
 	return nil
-}
-
-func (d *Decoder) reached(r image.Rectangle) bool {
-	return d.blocksUnder(d.components[0], r).Max.Y <= d.components[0].rowsDecoded
 }

@@ -108,7 +108,7 @@ func (s second) quality() float64 {
 	if s.tracked == 0 {
 		return picture
 	}
-	return 100 * falling(s.shake/s.tracked/walkingShake, 1.2) * (1 - math.Pow(1-picture/100, 3))
+	return 100 * falling(s.shake/s.tracked/walkingShake, 1.2) * (1 - math.Pow(1-picture/100, 3.5))
 }
 
 // shake returns how fast the camera moved into frame i, apart from any pan.

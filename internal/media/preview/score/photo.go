@@ -19,7 +19,7 @@ const (
 	// grain is the step between neighbours that is put down to noise.
 	grain = 2
 	// softEdge is the width of an edge, in pixels of a 1,000-pixel picture, that scores half.
-	softEdge = 4.0
+	softEdge = 3.0
 )
 
 // Windows picks at most about count squares, spread over a picture. Blur shows
@@ -123,7 +123,7 @@ func sharpness(windows []edges, longerSide int) float64 {
 	}
 	// More pixels excuse wider edges, but not in full: people zoom in.
 	excuse := math.Sqrt(max(float64(longerSide)/1000, 1))
-	return falling(math.Exp(width/weight)/excuse/softEdge, 1.2)
+	return falling(math.Exp(width/weight)/excuse/softEdge, 1)
 }
 
 // exposure is 0 to 1, from how far the mean is from mid-grey and how much of

@@ -54,7 +54,7 @@ func (a *agent) explain(r rules.Rules) {
 	if from.Before(to) {
 		say("Sharing what is shot from %s to %s.", clock(from, r.Event), clock(to, r.Event))
 	} else {
-		say("The event is not within %d hours of joining.", r.Hours)
+		say("The event is not within %d hours of joining (see --hours).", r.Hours)
 	}
 	if r.Ask {
 		say("You will be asked about each file.")

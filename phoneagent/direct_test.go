@@ -33,7 +33,7 @@ func request(t *testing.T, method string, u *url.URL, span string) answer {
 	if span != "" {
 		req.Header.Set("Range", "bytes="+span)
 	}
-	resp, err := http.DefaultClient.Do(req) //nolint:bodyclose // when the test ends
+	resp, err := http.DefaultClient.Do(req)
 	check(t, err)
 	t.Cleanup(func() { _ = resp.Body.Close() })
 	return answer{resp.StatusCode, resp.Header, resp.Body}

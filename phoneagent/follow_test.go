@@ -3,6 +3,7 @@ package phoneagent_test
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"hyraxtube/internal/media"
@@ -148,8 +149,10 @@ func TestDeletedAtTheHubStaysDeleted(t *testing.T) {
 	if err := phoneagent.Publish(t.Context(), p.State, []string{p.path("renamed.mp4")}, p); err == nil {
 		t.Error("publish shared it")
 	}
+	before := strings.Count(p.said(), "Held back renamed.mp4: deleted")
 	shot.Padding++
 	p.film("renamed.mp4", shot)
+	eventually(t, "the edit to be held back", func() bool { return strings.Count(p.said(), "Held back renamed.mp4: deleted") > before })
 	p.share("later.mp4")
 	p.status("renamed.mp4", heldFor(rules.Deleted))
 	h.expectNames("goal.mp4", "later.mp4")

@@ -158,7 +158,7 @@ func (l *link) backOff(ctx context.Context, err error) bool {
 		l.console.Say("Cannot reach the hub: %s. Trying again.", why)
 	}
 	l.failures++
-	return pause(ctx, retryDelay(l.failures, rand.Float64())) //nolint:gosec // jitter is no secret
+	return pause(ctx, retryDelay(l.failures, rand.Float64()))
 }
 
 const maxDelay = 10 * time.Second

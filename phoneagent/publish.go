@@ -3,7 +3,6 @@ package phoneagent
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -29,23 +28,21 @@ func (p *publisher) startHashing(ctx context.Context) {
 		stamp := p.ledger.File(path).Stamp
 		p.beside(ctx, func() func() error {
 			o, err := readOriginal(ctx, path, stamp, zone)
-			return func() error {
-				delete(p.hashing, path)
-				f := p.ledger.File(path)
-				if errors.Is(err, errChanged) || errors.Is(err, fs.ErrNotExist) || f.Stamp != stamp || ctx.Err() != nil {
-					p.dirty[path] = true
-					p.watcher.Distrust()
-					return nil
-				}
-				return p.conclude(f, o, err)
-			}
+			return func() error { return p.conclude(path, stamp, o, err) }
 		})
 	}
 }
 
 // conclude records what reading the whole of a file found, and publishes it
 // if the rules, which may have changed meanwhile, allow.
-func (p *publisher) conclude(old ledger.File, o original, err error) error {
+func (p *publisher) conclude(path string, stamp folder.Stamp, o original, err error) error {
+	delete(p.hashing, path)
+	old := p.ledger.File(path)
+	if errors.Is(err, errChanged) || errors.Is(err, context.Canceled) || old.Stamp != stamp {
+		p.dirty[path] = true
+		p.watcher.Distrust()
+		return nil
+	}
 	f := p.withFacts(old, o.Facts, err)
 	f.Digest, f.Home = o.Digest, folder.HomeOf(f.Path)
 	known := p.ledger.Item(f.Digest)

@@ -43,7 +43,9 @@ func readFacts(path string, zone *time.Location) (media.Facts, error) {
 func factsOf(f *media.File, zone *time.Location) (media.Facts, error) {
 	facts, err := probe.Read(f, nameOf(f.Name()), zone)
 	if err == nil && facts.Start.IsZero() {
-		facts.Start, facts.TimeSource = f.Info.ModTime().Add(-facts.Duration).UTC(), media.TimeModified
+		// The stamp's time, unlike the file system's, is always one that JSON can hold.
+		written := time.Unix(0, folder.StampOf(f.Info).Modified).UTC()
+		facts.Start, facts.TimeSource = written.Add(-facts.Duration), media.TimeModified
 	}
 	return facts, err
 }
@@ -51,7 +53,9 @@ func factsOf(f *media.File, zone *time.Location) (media.Facts, error) {
 // readOriginal reads the whole of a file, which must keep its stamp throughout.
 func readOriginal(ctx context.Context, path string, stamp folder.Stamp, zone *time.Location) (o original, err error) {
 	f, err := media.OpenFile(path)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return o, errChanged
+	} else if err != nil {
 		return o, err
 	}
 	defer f.Close()

@@ -20,7 +20,8 @@ func (a *agent) sense(ctx context.Context) {
 		recording.Go(func() { recorder.Run(sensing) })
 	}
 	// A timer would not count the time that the phone spends asleep.
-	for !ended() && pause(ctx, 5*time.Second) {
+	for !ended() && ctx.Err() == nil {
+		pause(ctx, 5*time.Second)
 	}
 	stop()
 	recording.Wait()

@@ -105,7 +105,7 @@ func TestBatteryReachesTheHub(t *testing.T) {
 	p := newPhone(t, h)
 	bin := t.TempDir()
 	script := "#!/bin/sh\necho '{\"percentage\": 57, \"plugged\": \"UNPLUGGED\", \"status\": \"DISCHARGING\"}'\n"
-	check(t, os.WriteFile(filepath.Join(bin, "termux-battery-status"), []byte(script), 0o700)) //nolint:gosec // it is a program
+	check(t, os.WriteFile(filepath.Join(bin, "termux-battery-status"), []byte(script), 0o700))
 	t.Setenv("PATH", bin)
 	p.start()
 	eventually(t, "the battery's level", func() bool {

@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
 	"hyraxtube/internal/media"
@@ -24,4 +26,15 @@ func IndexKey(event media.EventID, part int64) string {
 
 func itemKey(it media.Item, folder, extension string) string {
 	return fmt.Sprintf("event=%s/%s/%s/%s.%s", it.Event, folder, it.ID[:2], it.ID, extension)
+}
+
+// PreviewKey returns the key of an item's preview, in the rack that the hub
+// keeps for those. A phone's preview is stored before its item has an id.
+func PreviewKey(owner media.GuestID, file media.Digest) string {
+	return fmt.Sprintf("%s/%s/%s.jpg", owner[:2], owner, file)
+}
+
+// RemoveItem removes every file that an item can have on the server rack.
+func RemoveItem(ctx context.Context, rack Rack, it media.Item) error {
+	return errors.Join(rack.Remove(ctx, OriginalKey(it)), rack.Remove(ctx, SensorsKey(it)))
 }

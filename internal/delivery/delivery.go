@@ -1,0 +1,116 @@
+// Package delivery gets originals and previews to viewers who may see them,
+// by the route that costs the least airtime.
+package delivery
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
+	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/storage"
+	"hyraxtube/internal/transfer"
+)
+
+// Delivery answers requests for the bytes of items. Its methods return an
+// error only if they have written nothing.
+type Delivery struct {
+	catalog   *catalog.Catalog
+	fleet     *fleet.Fleet
+	transfers *transfer.Transfers
+	previews  storage.Rack
+	venue     Venue
+	viewers   firstViewers
+
+	making singleflight.Group // of previews, by item
+	// Making a preview takes a token. Those that wait on phones have their
+	// own, so that slow phones do not hold up the server rack's items.
+	localMakers, remoteMakers chan struct{}
+}
+
+// New returns a Delivery that redirects viewers within venue.
+func New(c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, previews storage.Rack, venue Venue) *Delivery {
+	cores := runtime.GOMAXPROCS(0)
+	return &Delivery{
+		catalog: c, fleet: f, transfers: t, previews: previews, venue: venue,
+		localMakers: make(chan struct{}, cores), remoteMakers: make(chan struct{}, 4*cores),
+	}
+}
+
+// Original answers a GET or HEAD for an item's original.
+func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer access.Key, it media.Item) error {
+	ctx := r.Context()
+	phone, here := d.fleet.Holder(it)
+	s := situation{phoneHere: here, wanted: it.Replication() > 1}
+	var stored storage.File
+	if it.OnServer {
+		var err error
+		if stored, err = d.transfers.FromServer(ctx, it); err == nil {
+			defer stored.Close()
+			s.onServer = true
+		} else if !it.OnPhone {
+			return err
+		} else {
+			slog.ErrorContext(ctx, "the server rack's copy cannot be opened; trying the phone's", "item", it.ID, "err", err)
+		}
+	}
+	if !s.onServer && !s.wanted && r.Method == http.MethodGet && (!here || d.viewers.isSecond(it.ID, viewer)) {
+		if err := d.want(ctx, it.ID); err != nil {
+			return err
+		}
+		s.wanted = true
+	}
+	if here {
+		s.reachable, s.phoneFit = d.venue.reaches(r, phone.Direct), fit(phone.Status(), it.Original)
+	}
+
+	switch s.route() {
+	case fromServer:
+		mediahttp.ServeOriginal(w, r, it.Original, stored)
+	case direct:
+		redirect(w, r, phone, it)
+	case passthrough:
+		return d.passThrough(w, r, it)
+	case away:
+		return transfer.ErrPhoneAway
+	}
+	return nil
+}
+
+// want records that an item belongs on the server rack. The replicator sees to it.
+func (d *Delivery) want(ctx context.Context, id media.ItemID) error {
+	_, err := d.catalog.Update(ctx, id, func(it *media.Item) error {
+		it.Wanted = true
+		return nil
+	})
+	return err
+}
+
+func redirect(w http.ResponseWriter, r *http.Request, phone *fleet.Phone, it media.Item) {
+	grant := phonelink.Grant{File: it.Digest, Epoch: it.Epoch, Expires: time.Now().Add(phonelink.GrantLife)}
+	target := phone.Link.Key.Sign(phone.Direct, grant)
+	if r.URL.Query().Has("download") {
+		target.RawQuery += "&download"
+	}
+	w.Header().Set("Location", target.String())
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(http.StatusTemporaryRedirect)
+}
+
+func (d *Delivery) passThrough(w http.ResponseWriter, r *http.Request, it media.Item) error {
+	content, err := d.transfers.FromPhone(r.Context(), it)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return mediahttp.StreamOriginal(w, r, it.Original, content)
+}

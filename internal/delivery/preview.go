@@ -1,0 +1,96 @@
+package delivery
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/preview"
+	"hyraxtube/internal/storage"
+)
+
+const makeTimeout = 90 * time.Second
+
+var errNoPicture = media.Errorf(media.ErrNotFound, "no picture can be made of this item")
+
+// Preview answers a GET or HEAD for an item's preview. If none came with the
+// item, it makes one from the few ranges of the original that it takes.
+func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item) error {
+	picture, err := d.storedPreview(r.Context(), it)
+	if errors.Is(err, fs.ErrNotExist) {
+		var made any
+		made, err, _ = d.making.Do(string(it.ID), func() (any, error) {
+			// Others may be waiting for it, so it outlasts this request.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), makeTimeout)
+			defer cancel()
+			return d.makePreview(ctx, it)
+		})
+		picture, _ = made.([]byte)
+	}
+	if err != nil {
+		return err
+	}
+	if len(picture) == 0 {
+		return errNoPicture
+	}
+	h := w.Header()
+	h.Set("Content-Type", "image/jpeg")
+	h.Set("X-Content-Type-Options", "nosniff")
+	h.Set("Cache-Control", "private, max-age=86400")
+	h.Set("Etag", `"`+string(it.ID)+`"`)
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(picture))
+	return nil
+}
+
+func (d *Delivery) storedPreview(ctx context.Context, it media.Item) ([]byte, error) {
+	f, err := d.previews.Open(ctx, storage.PreviewKey(it.Owner, it.Digest))
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	picture := bytes.NewBuffer(make([]byte, 0, media.MaxPreview+bytes.MinRead))
+	_, err = io.Copy(picture, f)
+	return picture.Bytes(), err
+}
+
+// makePreview makes and stores a preview. For a file that does not decode it
+// stores an empty one, so that it is not tried each time that it is shown.
+func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []byte, err error) {
+	makers := d.remoteMakers
+	if it.OnServer {
+		makers = d.localMakers
+	}
+	select {
+	case makers <- struct{}{}:
+		defer func() { <-makers }()
+	case <-ctx.Done():
+		return nil, media.Errorf(media.ErrAway, "the hub is busy making other previews")
+	}
+	err = d.transfers.Examine(ctx, it, func(src media.Source, facts media.Facts) (err error) {
+		picture, err = preview.Make(ctx, src, facts)
+		return err
+	})
+	switch {
+	case errors.Is(err, media.ErrUnsupported):
+		return nil, nil // not stored, since ffmpeg may yet be installed
+	case errors.Is(err, media.ErrUnreadable), errors.Is(err, media.ErrTooLarge):
+		slog.InfoContext(ctx, "an item has no preview", "item", it.ID, "err", err)
+	case err != nil:
+		return nil, err
+	}
+	key := storage.PreviewKey(it.Owner, it.Digest)
+	if err := d.previews.Put(ctx, key, bytes.NewReader(picture)); err != nil {
+		return nil, err
+	}
+	// If the item went meanwhile, its files may have been erased already.
+	if _, err := d.catalog.Item(ctx, it.ID); errors.Is(err, media.ErrNotFound) {
+		return nil, errors.Join(err, d.previews.Remove(ctx, key))
+	}
+	return picture, nil
+}

@@ -1,0 +1,94 @@
+// Package fleet knows which phones are here and how fit they are, and keeps
+// each one told of what became of its items.
+package fleet
+
+import (
+	"context"
+	"net/netip"
+	"sync"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+// Fleet is the set of connected phones.
+type Fleet struct {
+	catalog *catalog.Catalog
+	since   int64 // the change at which the fleet began
+
+	mu     sync.RWMutex // guards phones
+	phones map[media.PhoneID]*Phone
+}
+
+// New returns an empty fleet.
+func New(c *catalog.Catalog) *Fleet {
+	head, _ := c.Head()
+	return &Fleet{catalog: c, since: head, phones: map[media.PhoneID]*Phone{}}
+}
+
+// Phone returns the phone with an id, if it is here.
+func (f *Fleet) Phone(id media.PhoneID) (*Phone, bool) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	p, ok := f.phones[id]
+	return p, ok
+}
+
+// Holder returns the phone from which an item can be read now, if there is one.
+func (f *Fleet) Holder(it media.Item) (*Phone, bool) {
+	if !it.OnPhone {
+		return nil, false
+	}
+	return f.Phone(it.Phone)
+}
+
+// Host welcomes an admitted phone and keeps it in the fleet while work runs.
+// The context that work gets ends with the call, and the call ends with work.
+func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr, record catalog.Phone, event media.Event,
+	work func(context.Context, *Phone) error,
+) error {
+	link, err := call.Welcome(ctx, event)
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	p := newPhone(record, event, link, call.Hello, from)
+	if p.ClockOffset, err = measureClock(ctx, link); err != nil {
+		return err
+	}
+	f.enter(p)
+	defer f.leave(p)
+
+	ctx, cancel := context.WithCancel(ctx)
+	var informer sync.WaitGroup
+	defer informer.Wait()
+	defer cancel()
+	informer.Go(func() {
+		defer cancel()
+		f.keepTold(ctx, p)
+	})
+	return work(ctx, p)
+}
+
+// enter adds a phone. One that calls again may find its last call not yet
+// known to be dead; that is wound up first, so two never record its feed.
+func (f *Fleet) enter(p *Phone) {
+	f.mu.Lock()
+	earlier := f.phones[p.ID]
+	f.phones[p.ID] = p
+	f.mu.Unlock()
+	if earlier != nil {
+		_ = earlier.Link.Close()
+		<-earlier.left
+	}
+}
+
+func (f *Fleet) leave(p *Phone) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.phones[p.ID] == p {
+		delete(f.phones, p.ID)
+	}
+	close(p.left)
+}

@@ -1,0 +1,90 @@
+package fleet
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+const (
+	noticeTimeout = time.Minute
+	// revokeTimeout is how long an owner waits for a phone to stop serving.
+	revokeTimeout = 3 * time.Second
+)
+
+// Run follows the change log until ctx ends, so that phones hear of changes to
+// their items. One that is away hears when it returns.
+func (f *Fleet) Run(ctx context.Context) {
+	f.catalog.Follow(ctx, f.since, func(items []media.Item, _ int64) error {
+		for _, it := range items {
+			if p, here := f.Phone(it.Phone); here {
+				select {
+				case p.changed <- struct{}{}:
+				default:
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// Revoke returns once the signed URLs of an item whose epoch has risen no
+// longer work: its phone has been told, or else has lost its tunnel.
+func (f *Fleet) Revoke(ctx context.Context, it media.Item) {
+	if p, here := f.Phone(it.Phone); here {
+		f.tell(context.WithoutCancel(ctx), p, revokeTimeout)
+	}
+}
+
+// keepTold tells a phone of each change, until its call ends.
+func (f *Fleet) keepTold(ctx context.Context, p *Phone) {
+	for {
+		f.tell(ctx, p, noticeTimeout)
+		select {
+		case <-p.changed:
+		case <-p.Link.Done():
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// tell brings a phone up to date, or hangs up on it: a phone that has missed a
+// notice may be serving what it should not.
+func (f *Fleet) tell(ctx context.Context, p *Phone, timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if err := f.sendNotices(ctx, p); err != nil {
+		slog.DebugContext(ctx, "hanging up on a phone that took no notice", "phone", p.ID, "err", err)
+		_ = p.Link.Close()
+	}
+}
+
+func (f *Fleet) sendNotices(ctx context.Context, p *Phone) error {
+	select {
+	case p.telling <- struct{}{}:
+		defer func() { <-p.telling }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	for {
+		items, err := f.catalog.ItemsChangedOn(ctx, p.ID, p.told, phonelink.MaxEntries)
+		if err != nil || len(items) == 0 {
+			return err
+		}
+		notices := make([]phonelink.Notice, len(items))
+		for i, it := range items {
+			notices[i] = phonelink.Notice{
+				Digest: it.Digest, Version: it.Version, Item: it.ID, State: it.State, OnServer: it.OnServer, Epoch: it.Epoch,
+			}
+		}
+		if err := p.Link.Tell(ctx, notices); err != nil {
+			return err
+		}
+		p.told = items[len(items)-1].Version
+	}
+}

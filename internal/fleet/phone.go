@@ -1,0 +1,62 @@
+package fleet
+
+import (
+	"net"
+	"net/netip"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+// Phone is a phone for the length of one call.
+type Phone struct {
+	catalog.Phone
+	Event media.Event
+	Link  *phonelink.Client
+	// Direct is where viewers can reach the phone; it is not valid if they cannot.
+	Direct netip.AddrPort
+	// ClockOffset is how far the phone's clock is ahead of the hub's.
+	ClockOffset time.Duration
+
+	status  atomic.Pointer[phonelink.Status]
+	changed chan struct{} // holds a token when one of its items has changed
+	telling chan struct{} // holds a token while it is being told; guards told
+	told    int64         // the version of the last notice that it took
+	left    chan struct{} // closed when nothing more is done for this call
+}
+
+func newPhone(record catalog.Phone, event media.Event, link *phonelink.Client, hello phonelink.Hello, from netip.Addr) *Phone {
+	p := &Phone{
+		Phone: record, Event: event, Link: link, told: hello.Told,
+		changed: make(chan struct{}, 1), telling: make(chan struct{}, 1), left: make(chan struct{}),
+	}
+	p.SetStatus(phonelink.Status{})
+	// A phone's address is the one that the hub sees. If the phone knows itself
+	// by another, a NAT or a proxy is in between, and a viewer would reach that.
+	if hello.Direct.Addr() == from && hello.Direct.Port() != 0 {
+		p.Direct = hello.Direct
+	}
+	if p.Followed > hello.Head {
+		p.Followed = 0 // its state was restored from an older copy
+	}
+	return p
+}
+
+// Status returns what the phone last said of its fitness.
+func (p *Phone) Status() phonelink.Status { return *p.status.Load() }
+
+// SetStatus records what the phone says of its fitness.
+func (p *Phone) SetStatus(s phonelink.Status) { p.status.Store(&s) }
+
+// Rack returns the phone's rack: one for each access point.
+func (p *Phone) Rack() string {
+	bssid, err := net.ParseMAC(p.Status().AccessPoint)
+	if err != nil {
+		return media.PhoneRack
+	}
+	return media.PhoneRack + "/" + strings.ReplaceAll(bssid.String(), ":", "")
+}

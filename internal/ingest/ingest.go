@@ -1,0 +1,84 @@
+// Package ingest is the one way in for an item, from a phone's feed or an upload.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/storage"
+)
+
+// Ingest publishes items.
+type Ingest struct {
+	catalog        *catalog.Catalog
+	rack, previews storage.Rack
+	incoming       string // the directory where uploads arrive
+}
+
+// New returns an Ingest that receives uploads in the directory incoming. It
+// clears away those that a crash interrupted.
+func New(ctx context.Context, c *catalog.Catalog, rack, previews storage.Rack, incoming string) (*Ingest, error) {
+	in := &Ingest{catalog: c, rack: rack, previews: previews, incoming: incoming}
+	if err := os.MkdirAll(incoming, 0o700); err != nil {
+		return nil, err
+	}
+	return in, in.sweep(ctx)
+}
+
+// Limits past which a file's facts cannot be true.
+const (
+	maxDuration = 7 * 24 * time.Hour
+	maxSide     = 1 << 20
+	firstYear   = 1900
+	lastYear    = 2200
+)
+
+// vet checks what a phone or a file claims, and returns it fit to store.
+func vet(o media.Original) (media.Original, error) {
+	switch year := o.Start.Year(); {
+	case o.Size > media.MaxFileSize:
+		return o, errTooLarge
+	case o.Size <= 0:
+		return o, media.Errorf(media.ErrUnreadable, "the file is empty")
+	case media.ContentType(o.Kind, o.Format) == "":
+		return o, media.Errorf(media.ErrUnreadable, "the hub does not take this kind of file")
+	case year < firstYear || year > lastYear:
+		return o, media.Errorf(media.ErrUnreadable, "the file claims to have been shot in the year %d", year)
+	case o.Duration < 0 || o.Duration > maxDuration || min(o.Width, o.Height) < 0 || max(o.Width, o.Height) > maxSide:
+		return o, media.Errorf(media.ErrUnreadable, "the file claims an impossible duration or size")
+	}
+	if o.Place != nil && !o.Place.Valid() {
+		o.Place = nil
+	}
+	o.Name = cmp.Or(baseName(o.Name), string(o.Kind)+"."+string(o.Format))
+	o.Device, o.Codec, o.LiveID = media.OneLine(o.Device, media.MaxNameLen), media.OneLine(o.Codec, 16), media.OneLine(o.LiveID, 64)
+	o.TimeSource = media.TimeSource(media.OneLine(string(o.TimeSource), 16))
+	// The catalog keeps milliseconds, and an item must read the same at once as later.
+	o.Start, o.Duration = o.Start.UTC().Truncate(time.Millisecond), o.Duration.Round(time.Millisecond)
+	return o, nil
+}
+
+var errTooLarge = media.Errorf(media.ErrTooLarge, "the file is over the limit of %d GiB", media.MaxFileSize>>30)
+
+// baseName drops the folders from a name, whichever system wrote it.
+func baseName(name string) string {
+	return media.OneLine(name[strings.LastIndexAny(name, `/\`)+1:], media.MaxNameLen)
+}
+
+// newItem returns an item as it is on publication, before it has a copy.
+func newItem(guest media.Guest, o media.Original) media.Item {
+	return media.Item{
+		ID:        media.NewID[media.ItemID](),
+		Audience:  media.Audience{Event: guest.Event, Owner: guest.ID, Visibility: media.VisibleToEvent},
+		Original:  o,
+		GuestName: guest.Name,
+		Published: time.Now().UTC().Truncate(time.Millisecond),
+		State:     media.Live,
+		Asked:     1,
+	}
+}

@@ -1,0 +1,105 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/jobs/cliplog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/storage"
+)
+
+// Publish makes the upload an item on the server rack. If the guest has sent
+// the same bytes before, it returns that item, to be rated again if a log came.
+func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err error) {
+	if u.original.Size == 0 {
+		return it, false, media.Errorf(media.ErrInvalid, "file: the upload has no file")
+	}
+	in := u.ingest
+	if it, err = in.catalog.ItemWith(ctx, u.guest.ID, u.original.Digest); err == nil && it.State == media.Live {
+		return it, false, u.addLog(ctx, it)
+	} else if err != nil && !errors.Is(err, media.ErrNotFound) {
+		return it, false, err
+	}
+
+	fresh := newItem(u.guest, u.original)
+	fresh.OnServer = true
+	defer func() {
+		if !created {
+			err = errors.Join(err, storage.RemoveItem(context.WithoutCancel(ctx), in.rack, fresh))
+		}
+	}()
+	if err := u.store(ctx, fresh); err != nil {
+		return it, false, err
+	}
+	err = in.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		// A client that retries can have two uploads of one file under way.
+		if it, err = tx.ItemWith(ctx, u.guest.ID, fresh.Digest); err == nil && it.State == media.Live {
+			return nil
+		}
+		it = fresh
+		return errors.Join(tx.Save(ctx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
+	})
+	return it, err == nil && it.ID == fresh.ID, err
+}
+
+// store puts an item's files on the server rack. First it renames the incoming
+// file for the item, so that after a crash sweep knows what to look for.
+func (u *Upload) store(ctx context.Context, it media.Item) error {
+	named := filepath.Join(u.ingest.incoming, fmt.Sprintf("%s.%s.%s.%s", it.Event, it.ID, it.Kind, it.Format))
+	if err := os.Rename(u.path, named); err != nil {
+		return err
+	}
+	u.path = named
+	if _, err := cliplog.Store(ctx, u.ingest.rack, it, u.log); err != nil {
+		return err
+	}
+	return u.ingest.rack.Import(ctx, storage.OriginalKey(it), named)
+}
+
+// addLog gives an item the log that came with a later upload of it.
+func (u *Upload) addLog(ctx context.Context, it media.Item) error {
+	if stored, err := cliplog.Store(ctx, u.ingest.rack, it, u.log); !stored {
+		return err
+	}
+	err := u.ingest.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		if _, err := tx.Item(ctx, it.ID); err != nil {
+			return err
+		}
+		return tx.AddTask(ctx, catalog.Hub, it.ID)
+	})
+	if errors.Is(err, media.ErrNotFound) { // deleted meanwhile
+		return errors.Join(err, storage.RemoveItem(ctx, u.ingest.rack, it))
+	}
+	return err
+}
+
+// sweep removes every incoming file, and from the rack those of them that got
+// there but were never recorded.
+func (in *Ingest) sweep(ctx context.Context) error {
+	files, err := os.ReadDir(in.incoming)
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		if parts := strings.Split(f.Name(), "."); len(parts) == 4 && len(parts[1]) == media.IDLen {
+			var it media.Item
+			it.Event, it.ID, it.Kind, it.Format = media.EventID(parts[0]), media.ItemID(parts[1]), media.Kind(parts[2]), media.Format(parts[3])
+			if _, err = in.catalog.Item(ctx, it.ID); errors.Is(err, media.ErrNotFound) {
+				err = storage.RemoveItem(ctx, in.rack, it)
+			}
+		}
+		if err == nil {
+			err = os.Remove(filepath.Join(in.incoming, f.Name()))
+		}
+		if err != nil {
+			return fmt.Errorf("clear an interrupted upload: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+// Package cliplog keeps, on the server rack, the stretch of sensor log that was
+// uploaded with a clip, so that the clip can always be rated again.
+package cliplog
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/sensorlog"
+	"hyraxtube/internal/storage"
+)
+
+// sameLength is how nearly a log and a clip with no time must agree in length
+// for the log to be taken as the clip's.
+const sameLength = 2 * time.Second
+
+// motion returns the part of a log that a clip was recorded during, with T
+// counted from origin at the clip's start.
+func motion(log *sensorlog.Log, clip media.Facts, origin time.Duration) []sensorlog.Sample {
+	var from time.Duration // a log with no anchor begins with its clip
+	switch {
+	case log.Start.IsZero():
+	case clip.TimeSource != media.TimeUpload && clip.TimeSource != media.TimeNameDay:
+		from = clip.Start.Sub(log.Start)
+	case (log.Duration() - clip.Duration).Abs() > sameLength:
+		return nil
+	}
+	samples := append([]sensorlog.Sample(nil), sensorlog.Between(log.Samples, from, from+clip.Duration)...)
+	for i := range samples {
+		samples[i].T += origin - from
+	}
+	return samples
+}
+
+// Store keeps on the rack, as the input of an item's maps, the part of a
+// log that covers it. It reports false if that is too little to measure.
+func Store(ctx context.Context, rack storage.Rack, it media.Item, log *sensorlog.Log) (stored bool, err error) {
+	if log == nil || it.Kind != media.Video {
+		return false, nil
+	}
+	start := time.Duration(it.Start.UnixNano())
+	samples := motion(log, it.Facts, start)
+	if _, ok := sensorlog.Measure(samples, start, start+it.Duration); !ok {
+		return false, nil
+	}
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	if err := errors.Join(sensorlog.WriteCSV(zip, samples), zip.Close()); err != nil {
+		return false, err
+	}
+	err = rack.Put(ctx, storage.SensorsKey(it), &packed)
+	return err == nil, err
+}
+
+// Load returns what Store kept, with T counted from the start of the clip.
+func Load(ctx context.Context, rack storage.Rack, it media.Item) ([]sensorlog.Sample, error) {
+	f, err := rack.Open(ctx, storage.SensorsKey(it))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	zip, err := gzip.NewReader(f)
+	if err != nil {
+		return nil, fmt.Errorf("the stored log: %w", err)
+	}
+	text, err := io.ReadAll(zip)
+	if err != nil {
+		return nil, fmt.Errorf("the stored log: %w", err)
+	}
+	log, err := sensorlog.Read(bytes.NewReader(text), int64(len(text)), "", nil)
+	if err != nil {
+		return nil, fmt.Errorf("the stored log: %w", err)
+	}
+	return motion(log, media.Facts{Start: it.Start, Duration: it.Duration}, 0), nil
+}

@@ -1,0 +1,90 @@
+package library
+
+import (
+	"context"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/media"
+)
+
+// MaxReplication is the most copies that an owner can ask for.
+const MaxReplication = 10
+
+// Edit is a change to an item. A nil field is left as it is.
+type Edit struct {
+	Caption     *string
+	Visibility  *media.Visibility
+	Replication *int
+}
+
+func (e Edit) apply(it *media.Item) (err error) {
+	if e.Caption != nil {
+		if it.Caption, err = cleanCaption(*e.Caption); err != nil {
+			return err
+		}
+	}
+	if v := e.Visibility; v != nil && *v != it.Visibility {
+		if *v != media.VisibleToEvent && *v != media.Private {
+			return invalid("visibility", "must be event or private")
+		}
+		it.Visibility = *v
+		it.Epoch++
+	}
+	if n := e.Replication; n != nil {
+		if *n < 1 || *n > MaxReplication {
+			return invalid("replication", "must be from 1 to %d", MaxReplication)
+		}
+		it.Asked = *n
+	}
+	return nil
+}
+
+// Edit changes an item of the caller's.
+func (l *Library) Edit(ctx context.Context, caller access.Caller, id media.ItemID, edit Edit) (Item, error) {
+	it, err := l.change(ctx, id, func(it *media.Item) error {
+		if !caller.Owns(it.Audience) {
+			return refuse(caller, *it, "only its owner can change an item")
+		}
+		return edit.apply(it)
+	})
+	return l.locate(it), err
+}
+
+// Delete withdraws an item and has its copies erased. The owner's own file is
+// untouched. The organiser can delete even a private item, so that an owner
+// cannot keep one from moderation by hiding it for a while.
+func (l *Library) Delete(ctx context.Context, caller access.Caller, id media.ItemID) error {
+	_, err := l.change(ctx, id, func(it *media.Item) error {
+		if !caller.Owns(it.Audience) && !caller.Organiser {
+			return refuse(caller, *it, "only its owner or the organiser can delete an item")
+		}
+		it.Delete()
+		return nil
+	})
+	return err
+}
+
+// change returns once search shows the change, and signed URLs that it voids
+// have stopped working.
+func (l *Library) change(ctx context.Context, id media.ItemID, change func(*media.Item) error) (media.Item, error) {
+	var epoch int64
+	it, err := l.Catalog.Update(ctx, id, func(it *media.Item) error {
+		epoch = it.Epoch
+		return change(it)
+	})
+	if err != nil {
+		return media.Item{}, err
+	}
+	if it.Epoch != epoch {
+		l.Fleet.Revoke(ctx, it)
+	}
+	return it, l.Index.Await(ctx)
+}
+
+// refuse says no without revealing an item that the caller may not see.
+func refuse(caller access.Caller, it media.Item, why string) error {
+	if !caller.CanSee(it.Audience) {
+		return media.NoSuch("item")
+	}
+	return media.Errorf(media.ErrForbidden, "%s", why)
+}

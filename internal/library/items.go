@@ -1,0 +1,95 @@
+package library
+
+import (
+	"context"
+	"net/http"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/media"
+)
+
+// Item is an item and where it is at this moment.
+type Item struct {
+	media.Item
+	// Copies lists the owner's phone first.
+	Copies []Copy
+	// Available means that a copy can be reached now.
+	Available bool
+}
+
+// Copy is where a copy lies.
+type Copy struct {
+	Rack      string
+	Available bool
+}
+
+func (l *Library) locate(it media.Item) Item {
+	located := Item{Item: it, Available: it.OnServer}
+	if phone, here := l.Fleet.Holder(it); here {
+		located.Copies, located.Available = append(located.Copies, Copy{phone.Rack(), true}), true
+	} else if it.OnPhone {
+		located.Copies = append(located.Copies, Copy{media.PhoneRack, false})
+	}
+	if it.OnServer {
+		located.Copies = append(located.Copies, Copy{media.ServerRack, true})
+	}
+	return located
+}
+
+// visible returns an item that the caller may see.
+func (l *Library) visible(ctx context.Context, caller access.Caller, id media.ItemID) (media.Item, error) {
+	it, err := l.Catalog.Item(ctx, id)
+	if err == nil && !caller.CanSee(it.Audience) {
+		return media.Item{}, media.NoSuch("item")
+	}
+	return it, err
+}
+
+// Item returns an item that the caller may see.
+func (l *Library) Item(ctx context.Context, caller access.Caller, id media.ItemID) (Item, error) {
+	it, err := l.visible(ctx, caller, id)
+	return l.locate(it), err
+}
+
+// ServeOriginal answers a request for an item's original, or else returns an
+// error with nothing written.
+func (l *Library) ServeOriginal(w http.ResponseWriter, r *http.Request, caller access.Caller, id media.ItemID) error {
+	it, err := l.visible(r.Context(), caller, id)
+	if err != nil {
+		return err
+	}
+	return l.Delivery.Original(w, r, caller.Key, it)
+}
+
+// ServePreview is ServeOriginal for an item's preview.
+func (l *Library) ServePreview(w http.ResponseWriter, r *http.Request, caller access.Caller, id media.ItemID) error {
+	it, err := l.visible(r.Context(), caller, id)
+	if err != nil {
+		return err
+	}
+	return l.Delivery.Preview(w, r, it)
+}
+
+// Upload publishes the file that receive gives to the upload, and reports
+// whether it made a new item. The organiser uploads as a guest of that name.
+func (l *Library) Upload(ctx context.Context, caller access.Caller, id media.EventID, receive func(*ingest.Upload) error) (Item, bool, error) {
+	event, err := l.Event(ctx, caller, id)
+	if err != nil {
+		return Item{}, false, err
+	}
+	guest, _, err := l.Join(ctx, caller, event, "Organiser")
+	if err != nil {
+		return Item{}, false, err
+	}
+	upload := l.Ingest.Upload(event, guest)
+	defer upload.Close()
+	if err := receive(upload); err != nil {
+		return Item{}, false, err
+	}
+	it, created, err := upload.Publish(ctx)
+	if err != nil {
+		return Item{}, false, err
+	}
+	return l.locate(it), created, l.Index.Await(ctx)
+}

@@ -1,0 +1,76 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+// EventByCode returns the event that a code admits to. Wrong codes are limited
+// by the address that they come from; a right one always passes.
+func (l *Library) EventByCode(ctx context.Context, code string, from netip.Addr) (media.Event, error) {
+	e, err := l.Catalog.EventByCode(ctx, access.CleanCode(code))
+	switch {
+	case !errors.Is(err, media.ErrNotFound):
+		return e, err
+	case l.Failures.Tolerate(from):
+		return e, media.Errorf(media.ErrNotFound, "code: no event has this code; check it against the QR card")
+	default:
+		return e, media.Errorf(media.ErrTooFast, "code: no event has this code, and too many wrong ones have been tried")
+	}
+}
+
+// Join makes a guest of whoever holds an event's code, which EventByCode has
+// checked. A stranger, the zero Caller, gets a new credential. Anyone else keeps
+// theirs, which then serves for this event too, and credential is empty.
+func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Event, name string) (g media.Guest, credential string, err error) {
+	if g, joined := caller.GuestIn(event.ID); joined {
+		return g, "", nil
+	}
+	if name, err = cleanName(name, MaxGuestName); err != nil {
+		return g, "", err
+	}
+	if caller.Key == (access.Key{}) {
+		credential = access.NewCredential()
+		caller.Key = access.KeyOf(credential)
+	}
+	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) (err error) {
+		// The same browser may have sent the form twice.
+		if caller.Guests, err = tx.GuestsWith(ctx, caller.Stored()); err != nil {
+			return err
+		}
+		var joined bool
+		if g, joined = caller.GuestIn(event.ID); joined {
+			return nil
+		}
+		g = media.Guest{ID: media.NewID[media.GuestID](), Event: event.ID, Name: name}
+		return tx.AddGuest(ctx, g, caller.Stored())
+	})
+	return g, credential, err
+}
+
+// AdmitPhone returns the phone that has a hello's credential, and its event. A
+// phone that is new, and has an event's code, joins as a new guest.
+func (l *Library) AdmitPhone(ctx context.Context, hello phonelink.Hello, from netip.Addr) (p catalog.Phone, e media.Event, err error) {
+	key := access.KeyOf(hello.Credential)
+	if p, err = l.Catalog.PhoneWith(ctx, key[:]); err == nil {
+		e, err = l.Catalog.Event(ctx, p.Guest.Event)
+		return p, e, err
+	} else if !errors.Is(err, media.ErrNotFound) {
+		return p, e, err
+	}
+	if e, err = l.EventByCode(ctx, hello.Code, from); err != nil {
+		return p, e, err
+	}
+	name, err := cleanName(hello.Name, MaxGuestName)
+	if err != nil {
+		return p, e, err
+	}
+	p = catalog.Phone{ID: media.NewID[media.PhoneID](), Guest: media.Guest{ID: media.NewID[media.GuestID](), Event: e.ID, Name: name}}
+	return p, e, l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.AddPhone(ctx, p, key[:]) })
+}

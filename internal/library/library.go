@@ -1,0 +1,69 @@
+// Package library is what people do to events, guests and items. The pages and
+// the API are thin layers over it, and it checks every caller's right.
+package library
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"hyraxtube/indexer"
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/delivery"
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+// Library is made by filling in all of its fields. An error that a user can act
+// on is of one of package media's kinds, and begins with the name of the
+// parameter at fault if there is one.
+type Library struct {
+	Catalog  *catalog.Catalog
+	Gate     *access.Gate
+	Failures access.Failures
+	Index    *indexer.Index
+	Fleet    *fleet.Fleet
+	Ingest   *ingest.Ingest
+	Delivery *delivery.Delivery
+
+	// PublicURL is the scheme and host at which guests reach the hub.
+	PublicURL string
+	HubKey    phonelink.Fingerprint
+}
+
+// Limits on names, in characters.
+const (
+	MaxEventName = 120
+	MaxGuestName = 60
+)
+
+// invalid returns the error for a parameter's bad value.
+func invalid(parameter, format string, args ...any) error {
+	return media.Errorf(media.ErrInvalid, parameter+": "+format, args...)
+}
+
+// cleanName checks the name of an event or a guest.
+func cleanName(name string, limit int) (string, error) {
+	if utf8.RuneCountInString(name) > limit {
+		return "", invalid("name", "may have up to %d characters", limit)
+	}
+	if name = media.OneLine(name, limit); name == "" {
+		return "", invalid("name", "is needed")
+	}
+	return name, nil
+}
+
+// cleanCaption checks a caption, which unlike a name may have several lines.
+func cleanCaption(caption string) (string, error) {
+	caption = strings.ReplaceAll(caption, "\r\n", "\n")
+	if utf8.RuneCountInString(caption) > media.MaxCaptionLen {
+		return "", invalid("caption", "may have up to %d characters", media.MaxCaptionLen)
+	}
+	if !utf8.ValidString(caption) || strings.ContainsFunc(caption, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }) {
+		return "", invalid("caption", "may hold only text")
+	}
+	return caption, nil
+}

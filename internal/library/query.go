@@ -1,0 +1,86 @@
+package library
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"slices"
+
+	"hyraxtube/indexer"
+	"hyraxtube/internal/media"
+)
+
+// The sizes of a page of results.
+const (
+	DefaultLimit = 50
+	MaxLimit     = 1000
+)
+
+// Parameter describes one parameter of a search. Type is JSON Schema's.
+type Parameter struct{ Name, Type, Meaning string }
+
+// Parameters lists what a search takes. An empty value is the same as none.
+var Parameters = []Parameter{
+	{"from", "string", "Items that end at or after this RFC 3339 time. Without an offset it is read in the event's zone."},
+	{"to", "string", "Items that start at or before this time."},
+	{"lat", "number", "The latitude to measure from."},
+	{"lon", "number", "The longitude to measure from."},
+	{"radius", "number", "Items within this many metres of lat and lon."},
+	{"min_quality", "number", "Rated items of at least this quality, 0 to 100."},
+	{"max_quality", "number", "Rated items of at most this quality."},
+	{"kind", "string", "photo, video or audio; several may be separated by commas."},
+	{"guest", "string", "A guest's id or name. It may be repeated."},
+	{"q", "string", "Words that each begin a word of the caption."},
+	{"sort", "string", "time (the default; latest first), quality (best first) or distance (nearest first)."},
+	{"limit", "integer", "Items on a page: 50 by default, and never more than 1000."},
+	{"cursor", "string", "The next of the page before."},
+	{"histogram", "boolean", "Whether to count all matches by time; true by default on the first page."},
+}
+
+// parseQuery reads all the parameters but guest, which needs the catalog.
+func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
+	p := params{values: values}
+	q := indexer.Query{
+		Event:      event.ID,
+		From:       p.time("from", event.Location()),
+		To:         p.time("to", event.Location()),
+		MinQuality: p.number("min_quality", 0, 100),
+		MaxQuality: p.number("max_quality", 0, 100),
+		Kinds:      p.kinds(),
+		Words:      p.text("q"),
+		Sort:       cmp.Or(indexer.Sort(p.text("sort")), indexer.ByTime),
+		Limit:      p.limit(),
+		Cursor:     p.text("cursor"),
+	}
+	q.Histogram = p.flag("histogram", q.Cursor == "")
+	lat, lon, radius := p.number("lat", -90, 90), p.number("lon", -180, 180), p.number("radius", 0, 2*math.Pi*media.EarthRadius)
+	switch {
+	case p.err != nil:
+		return q, p.err
+	case !slices.Contains([]indexer.Sort{indexer.ByTime, indexer.ByQuality, indexer.ByDistance}, q.Sort):
+		return q, invalid("sort", "%q is not time, quality or distance", q.Sort)
+	case !q.From.IsZero() && !q.To.IsZero() && q.From.After(q.To):
+		return q, invalid("from", "must not be later than to")
+	case q.MinQuality != nil && q.MaxQuality != nil && *q.MinQuality > *q.MaxQuality:
+		return q, invalid("min_quality", "must not be above max_quality")
+	case lat == nil && lon != nil:
+		return q, invalid("lat", "is needed with lon")
+	case lat != nil && lon == nil:
+		return q, invalid("lon", "is needed with lat")
+	case lat == nil && radius != nil:
+		return q, invalid("radius", "needs lat and lon")
+	case lat == nil && q.Sort == indexer.ByDistance:
+		return q, invalid("sort", "distance needs lat and lon")
+	case lat != nil && radius == nil && q.Sort != indexer.ByDistance:
+		return q, invalid("radius", "is needed with lat and lon, unless sort is distance")
+	case radius != nil && *radius == 0:
+		return q, invalid("radius", "must be above 0")
+	}
+	if lat != nil {
+		q.Near = &media.Point{Lat: *lat, Lon: *lon}
+	}
+	if radius != nil {
+		q.Radius = *radius
+	}
+	return q, nil
+}

@@ -1,0 +1,69 @@
+package library
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"hyraxtube/indexer"
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/media"
+)
+
+// Results is one page of a search.
+type Results struct {
+	Items     []Item
+	Total     int    // on all pages
+	Next      string // the cursor of the next page; "" on the last
+	Histogram indexer.Histogram
+}
+
+// Search finds the items of an event that the caller may see. Pages and the
+// API take the same parameters, which Parameters lists.
+func (l *Library) Search(ctx context.Context, caller access.Caller, id media.EventID, params url.Values) (Results, error) {
+	event, err := l.Event(ctx, caller, id)
+	if err != nil {
+		return Results{}, err
+	}
+	q, err := parseQuery(params, event)
+	if err != nil {
+		return Results{}, err
+	}
+	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
+		return Results{}, err
+	}
+	page, err := l.Index.Search(caller, q)
+	if err != nil {
+		return Results{}, err
+	}
+	items, err := l.Catalog.Items(ctx, page.IDs)
+	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: page.Next, Histogram: page.Histogram}
+	for _, it := range items {
+		if caller.CanSee(it.Audience) { // the index may be a moment behind
+			results.Items = append(results.Items, l.locate(it))
+		}
+	}
+	return results, err
+}
+
+// guestsCalled returns the guests who have one of the given ids or names, or
+// nil if none is given.
+func (l *Library) guestsCalled(ctx context.Context, event media.EventID, asked []string) ([]media.GuestID, error) {
+	wanted := map[string]bool{}
+	for _, s := range asked {
+		if s = strings.ToLower(strings.TrimSpace(s)); s != "" {
+			wanted[s] = true
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	guests, err := l.Catalog.Guests(ctx, event)
+	ids := []media.GuestID{}
+	for _, g := range guests {
+		if wanted[string(g.ID)] || wanted[strings.ToLower(g.Name)] {
+			ids = append(ids, g.ID)
+		}
+	}
+	return ids, err
+}

@@ -1,0 +1,133 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	"hyraxtube/internal/media/chunk"
+)
+
+// A sequential reader asks for more at a time the further it has read. One who
+// only peeks costs little airtime, and one who stays fills a long, fast link.
+const (
+	firstWindow = 1 << 20 / chunk.Size
+	lastWindow  = 8 << 20 / chunk.Size
+)
+
+// Reader reads an original from its phone. Read looks ahead; ReadAt, which is
+// safe for concurrent use, fetches only the chunks that it touches.
+type Reader struct {
+	transfers *Transfers
+	pull      *pull
+	ctx       context.Context
+	cancel    context.CancelFunc
+	runs      sync.WaitGroup
+	err       error // of its first run to fail; guarded by pull.mu
+
+	offset int64
+	start  int64 // where it last sought to
+	end    int64 // where looking ahead stops
+}
+
+// Size implements media.Source.
+func (r *Reader) Size() int64 { return r.pull.item.Size }
+
+// Expect says that no more than n bytes will be read before the next Seek.
+func (r *Reader) Expect(n int64) { r.end = min(r.offset+n, r.Size()) }
+
+// Seek implements io.Seeker.
+func (r *Reader) Seek(offset int64, whence int) (int64, error) {
+	switch whence {
+	case io.SeekCurrent:
+		offset += r.offset
+	case io.SeekEnd:
+		offset += r.Size()
+	}
+	if offset < 0 {
+		return 0, errors.New("seek before the start")
+	}
+	r.offset, r.start, r.end = offset, offset, r.Size()
+	return offset, nil
+}
+
+func (r *Reader) Read(p []byte) (int, error) {
+	if r.offset >= r.Size() {
+		return 0, io.EOF
+	}
+	at := r.offset / chunk.Size
+	window := min(firstWindow+(r.offset-r.start)/chunk.Size, lastWindow)
+	if err := r.await(at, window, max(at+1, chunk.Count(r.end))); err != nil {
+		return 0, err
+	}
+	span := chunk.Span(at, at+1, r.Size())
+	n, err := r.pull.file.ReadAt(p[:min(int64(len(p)), span.Offset+span.Size-r.offset)], r.offset)
+	r.offset += int64(n)
+	return n, err
+}
+
+// ReadAt implements media.Source.
+func (r *Reader) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 || offset >= r.Size() {
+		return 0, io.EOF
+	}
+	size := min(int64(len(p)), r.Size()-offset)
+	for at, end := offset/chunk.Size, chunk.Count(offset+size); at < end; at++ {
+		if err := r.await(at, lastWindow, end); err != nil {
+			return 0, err
+		}
+	}
+	n, err := r.pull.file.ReadAt(p[:size], offset)
+	if err == nil && n < len(p) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// await returns once chunk at is held. Meanwhile it asks for what nobody has
+// asked for, from there to the window's edge.
+func (r *Reader) await(at, window, end int64) error {
+	for {
+		changed, err := r.advance(at, window, end)
+		if changed == nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		}
+	}
+}
+
+// advance is one turn of await. It returns a channel if there is more to wait for.
+func (r *Reader) advance(at, window, end int64) (<-chan struct{}, error) {
+	p := r.pull
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.err != nil:
+		return nil, p.err
+	case r.err != nil && p.chunks[at] == missing:
+		return nil, r.err
+	}
+	if first, last := nextRun(p.chunks, at, window, end); first < last && r.err == nil {
+		for i := first; i < last; i++ {
+			p.chunks[i] = coming
+		}
+		r.runs.Go(func() { r.run(first, last) })
+	}
+	if p.chunks[at] == held {
+		return nil, nil
+	}
+	return p.changed, nil
+}
+
+// Close stops what the reader asked for. Others who need it will ask again.
+func (r *Reader) Close() error {
+	r.cancel()
+	r.runs.Wait()
+	r.transfers.cache.release(r.pull)
+	return nil
+}

@@ -1,0 +1,129 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"sync"
+	"time"
+
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+)
+
+// stallTimeout is how long a phone may take over one chunk.
+const stallTimeout = 45 * time.Second
+
+var buffers = sync.Pool{New: func() any { return new([chunk.Size]byte) }}
+
+// ErrPhoneAway is the error for an item of which no copy can be reached.
+var ErrPhoneAway = media.Errorf(media.ErrAway, "the phone that holds this item is away; the hub will fetch the item when it returns")
+
+// run fetches the chunks from first up to last, which the reader has claimed,
+// and gives up its claim on any that do not arrive.
+func (r *Reader) run(first, last int64) {
+	p := r.pull
+	err := ErrPhoneAway
+	if phone, here := r.transfers.fleet.Holder(p.item); here {
+		err = r.fetch(phone, first, last)
+		if errors.Is(err, chunk.ErrMismatch) {
+			r.transfers.distrust(r.ctx, phone, p.item, err)
+		}
+	}
+	if err == nil {
+		return
+	}
+	p.update(func() {
+		r.err = cmp.Or(r.err, err)
+		for i := first; i < last; i++ {
+			if p.chunks[i] == coming {
+				p.chunks[i] = missing
+			}
+		}
+	})
+}
+
+func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
+	p := r.pull
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	stall := time.AfterFunc(stallTimeout, cancel)
+	defer stall.Stop()
+
+	hashes, err := p.loadHashes(ctx, phone)
+	if err != nil {
+		return unsupplied(err)
+	}
+	body, err := phone.Link.Read(ctx, p.item.Digest, chunk.Span(first, last, p.item.Size))
+	if err != nil {
+		return unsupplied(err)
+	}
+	defer body.Close()
+	buffer := buffers.Get().(*[chunk.Size]byte)
+	defer buffers.Put(buffer)
+	for i := first; i < last; i++ {
+		stall.Reset(stallTimeout)
+		span := chunk.Span(i, i+1, p.item.Size)
+		data := buffer[:span.Size]
+		if _, err := io.ReadFull(body, data); err != nil {
+			return unsupplied(err)
+		}
+		if err := hashes.Check(i, data); err != nil {
+			return unsupplied(err)
+		}
+		if _, err := p.file.WriteAt(data, span.Offset); err != nil {
+			return fmt.Errorf("keep a chunk: %w", err)
+		}
+		p.update(func() { p.chunks[i] = held })
+	}
+	return nil
+}
+
+// unsupplied makes any failure of a phone's media.ErrAway. The phone's own
+// choice of error must not become the viewer's, so only a mismatch is wrapped.
+func unsupplied(err error) error {
+	if errors.Is(err, chunk.ErrMismatch) {
+		return media.Errorf(media.ErrAway, "the phone's copy is not the one that it published: %w", err)
+	}
+	return media.Errorf(media.ErrAway, "the phone could not supply this item: %v", err)
+}
+
+// loadHashes fetches the chunk hashes, once for all readers.
+func (p *pull) loadHashes(ctx context.Context, phone *fleet.Phone) (chunk.Hashes, error) {
+	select {
+	case p.hashing <- struct{}{}:
+		defer func() { <-p.hashing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if p.hashes == nil {
+		hashes, err := phone.Link.Hashes(ctx, p.item.Digest, p.item.Size)
+		if err != nil {
+			return nil, err
+		}
+		p.hashes = hashes
+	}
+	return p.hashes, nil
+}
+
+// distrust drops a phone's copy that failed its check, and all that came from it.
+func (t *Transfers) distrust(ctx context.Context, phone *fleet.Phone, it media.Item, why error) {
+	slog.WarnContext(ctx, "dropping a phone's copy", "item", it.ID, "phone", phone.ID, "err", why)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	t.cache.discard(it.ID, why)
+	_, err := t.catalog.Update(ctx, it.ID, func(it *media.Item) error {
+		it.DropPhoneCopy()
+		return nil
+	})
+	if err == nil {
+		err = phone.Link.Doubt(ctx, it.Digest)
+	}
+	if err != nil && !errors.Is(err, media.ErrNotFound) {
+		slog.WarnContext(ctx, "dropping a phone's copy failed", "item", it.ID, "err", err)
+	}
+}

@@ -1,0 +1,79 @@
+package summarizer
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"reflect"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/jobs"
+	"hyraxtube/internal/media"
+)
+
+const resultsPerWrite = 256
+
+// reduce records the given results, and those that are waiting, in one write.
+func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
+	for range len(s.results) {
+		results = append(results, <-s.results)
+	}
+	results = slices.DeleteFunc(results, func(r result) bool {
+		if r.err == nil {
+			delete(s.failed, r.task)
+			return false
+		}
+		s.failed[r.task] = s.failed[r.task].again(time.Now())
+		slog.WarnContext(ctx, "a map failed; it will be tried again", "item", r.task.Item, "err", r.err)
+		return true
+	})
+	if len(results) == 0 {
+		return nil
+	}
+	return s.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		for _, r := range results {
+			if err := errors.Join(tx.RemoveTask(ctx, r.task), rate(ctx, tx, r)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// rate gives an item the rating that follows from a result.
+func rate(ctx context.Context, tx *catalog.Tx, r result) error {
+	it, err := tx.Item(ctx, r.task.Item)
+	if r.output == nil || errors.Is(err, media.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	rating, err := jobs.ReduceQuality(it, r.output)
+	if err != nil {
+		slog.WarnContext(ctx, "ignoring a map's result", "item", it.ID, "phone", it.Phone, "err", err)
+	}
+	if reflect.DeepEqual(rating, it.Rating) {
+		return nil
+	}
+	it.Rating = rating
+	return tx.Save(ctx, &it)
+}
+
+// setback is the record of a task that has failed. The pause before it is
+// tried again doubles, so that a file that always fails costs little.
+type setback struct {
+	pause time.Duration
+	until time.Time
+}
+
+func (b setback) again(now time.Time) setback {
+	pause := min(max(2*b.pause, time.Second), 30*time.Minute)
+	return setback{pause: pause, until: now.Add(pause)}
+}
+
+// due leaves out the tasks that are pausing after a failure.
+func (s *Summarizer) due(tasks []catalog.Task, now time.Time) []catalog.Task {
+	return slices.DeleteFunc(tasks, func(t catalog.Task) bool { return now.Before(s.failed[t].until) })
+}

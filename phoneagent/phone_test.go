@@ -3,6 +3,7 @@ package phoneagent_test
 import (
 	"bytes"
 	"context"
+	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,6 +17,14 @@ import (
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent"
 )
+
+// The tests mostly wait for files to settle, so more can run at once than there are cores.
+func TestMain(m *testing.M) {
+	if err := flag.Set("test.parallel", "32"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // phone is a camera folder and a state directory, on which an agent can run.
 type phone struct {

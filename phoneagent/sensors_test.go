@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/mediatest"
 	"hyraxtube/internal/phonelink"
@@ -45,6 +46,14 @@ func TestLaterLogRenewsTheClipsItCovers(t *testing.T) {
 
 	p.save("log.csv", shaking(start.Unix()-5, 20))
 	h.next(first)
+	client, _ := h.call(1)
+	for e, want := range map[*phonelink.Entry]media.QualitySource{&first: media.Accelerometer, &second: media.Picture} {
+		result, err := client.Map(t.Context(), jobs.Quality, e.Digest)
+		check(t, err)
+		if rating, err := jobs.ReduceQuality(media.Item{Original: e.Original}, result); err != nil || rating.Source != want {
+			t.Errorf("%s is rated %+v, with the error %v", e.Name, rating, err)
+		}
+	}
 	p.save("log.csv", shaking(start.Unix()-5, 80))
 	h.next(second)
 	p.stop()

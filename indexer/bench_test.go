@@ -11,7 +11,6 @@ import (
 
 func BenchmarkMillion(b *testing.B) {
 	f, r := newFixture(b), rand.New(rand.NewPCG(1, 2))
-	x := f.open()
 	items := make([]media.Item, 10_000)
 	for range 100 {
 		for i := range items {
@@ -26,6 +25,12 @@ func BenchmarkMillion(b *testing.B) {
 		}
 		f.store(items...)
 	}
+	b.Run("open-never-saved", func(b *testing.B) {
+		for b.Loop() {
+			f.open()
+		}
+	})
+	x := f.open()
 	check(b, x.Save(b.Context()))
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {

@@ -14,11 +14,15 @@ import (
 	"hyraxtube/internal/storage"
 )
 
-// The terms of a search. Package engine describes them.
+// Package engine defines the terms of a search.
 type (
-	Query     = engine.Query
-	Sort      = engine.Sort
-	Page      = engine.Page
+	// Query asks for some of an event's items.
+	Query = engine.Query
+	// Sort is an order of results.
+	Sort = engine.Sort
+	// Page is one stretch of a query's matches.
+	Page = engine.Page
+	// Histogram counts a query's matches by their start.
 	Histogram = engine.Histogram
 )
 

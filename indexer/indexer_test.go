@@ -3,10 +3,12 @@ package indexer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -113,6 +115,30 @@ func TestOpenAppliesNewerChanges(t *testing.T) {
 	f.finds(x, Query{}, c, a)
 	f.finds(x, Query{Words: "goal"}, a)
 	f.save(x, 0, 1)
+}
+
+func TestOpenLongAfterTheLastSave(t *testing.T) {
+	f := newFixture(t)
+	gone, kept := clip(catalog.PartSpan), clip(2*catalog.PartSpan)
+	f.store(gone, kept)
+	f.save(f.open(), 1, 2)
+	gone.State = media.Deleted
+	items := []media.Item{gone}
+	for number := range int64(catalog.PartSpan - 1) {
+		it := clip(number + 1)
+		it.Caption = fmt.Sprintf("n%dx %s", it.Number, strings.Repeat("long ", 90)) // so the column has several pages
+		items = append(items, it)
+	}
+	f.store(items...)
+	for _, written := range [][]int64{{0}, nil} { // from the catalog, and then from the rack
+		x := f.open()
+		f.finds(x, Query{From: items[len(items)-1].End()}, kept, items[len(items)-1])
+		f.finds(x, Query{Words: "n4000x long"}, items[4000])
+		if page, err := x.Search(owner, Query{Event: match}); err != nil || page.Total != len(items) {
+			t.Errorf("total %d, error %v; want %d", page.Total, err, len(items))
+		}
+		f.save(x, written...)
+	}
 }
 
 func TestOpenMendsAnUnsoundPart(t *testing.T) {

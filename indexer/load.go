@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,37 +17,39 @@ import (
 	"hyraxtube/internal/storage"
 )
 
-// load builds the engine as of the last Save. It takes from the catalog each
-// part that the rack does not have as recorded.
-func (x *Index) load(ctx context.Context) (err error) {
-	if x.shown, err = x.catalog.Cursor(ctx, follower); err != nil {
-		return err
-	}
-	parts, err := x.catalog.SavedParts(ctx)
+// load builds the engine from the rack's parts. It takes from the catalog each
+// that the rack does not have as recorded.
+func (x *Index) load(ctx context.Context) error {
+	saved, outdated, err := x.plan(ctx)
 	if err != nil {
 		return err
 	}
-	builder, faults := engine.NewBuilder(), make([]error, len(parts))
-	group, ctx := errgroup.WithContext(ctx)
+	builder, faults := engine.NewBuilder(), make([]error, len(saved))
+	rebuild := func(p catalog.Part) error {
+		items, err := x.catalog.ItemsIn(ctx, p)
+		builder.Add(items)
+		return err
+	}
+	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range parts {
-		group.Go(func() (err error) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			var items []media.Item
-			if items, faults[i] = x.read(ctx, p); faults[i] != nil {
-				items, err = x.catalog.ItemsIn(ctx, p.Part)
+	for _, p := range outdated {
+		group.Go(func() error { return rebuild(p) })
+	}
+	for i, p := range saved {
+		group.Go(func() error {
+			items, err := x.read(ctx, p)
+			if faults[i] = err; err != nil {
+				return rebuild(p.Part)
 			}
 			builder.Add(items)
-			return err
+			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	var fault error
-	for i, p := range parts {
+	for i, p := range saved {
 		if faults[i] != nil {
 			x.unsound, fault = append(x.unsound, p.Part), faults[i]
 		}
@@ -58,7 +61,33 @@ func (x *Index) load(ctx context.Context) (err error) {
 	return nil
 }
 
+// changesPerPart is about how many changes cost as much to apply as one part
+// does to rebuild from the catalog.
+const changesPerPart = catalog.PartSpan / 8
+
+// plan returns the parts to read from the rack and those to rebuild, and sets
+// the change up to which they will be complete. Parts are rebuilt if the last
+// Save is so long ago that this is quicker than applying the changes since.
+func (x *Index) plan(ctx context.Context) (saved []catalog.SavedPart, outdated []catalog.Part, err error) {
+	if x.shown, err = x.catalog.Cursor(ctx, follower); err != nil {
+		return nil, nil, err
+	}
+	if saved, err = x.catalog.SavedParts(ctx); err != nil {
+		return nil, nil, err
+	}
+	head, _ := x.catalog.Head()
+	changed, err := x.catalog.ChangedParts(ctx, x.shown, head)
+	if err != nil || head-x.shown < int64(len(changed))*changesPerPart {
+		return saved, nil, err
+	}
+	x.shown = head
+	return slices.DeleteFunc(saved, func(p catalog.SavedPart) bool { return slices.Contains(changed, p.Part) }), changed, nil
+}
+
 func (x *Index) read(ctx context.Context, p catalog.SavedPart) ([]media.Item, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	key := storage.IndexKey(p.Event, p.Number)
 	f, err := x.rack.Open(ctx, key)
 	if err != nil {

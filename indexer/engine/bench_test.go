@@ -3,10 +3,14 @@
 package engine
 
 import (
+	"context"
 	"math/rand/v2"
 	"runtime"
+	"slices"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // measure runs a benchmark's loop, and reports its CPU time, which other
@@ -55,10 +59,39 @@ func BenchmarkMillion(b *testing.B) {
 					b.ReportMetric(float64(total/b.N), "matches")
 				})
 			}
+			b.Run("nine-while-writing", func(b *testing.B) { searchWhileWriting(b, e, c, items) })
 			b.Run("put", func(b *testing.B) {
 				measure(b, func() { e.Put(c.item(r, r.IntN(items))) })
 				b.ReportMetric(size/1e6, "heap-MB")
 			})
 		})
 	}
+}
+
+// searchWhileWriting times the first nine shapes in turn, while 500 items a
+// second are added or replaced.
+func searchWhileWriting(b *testing.B, e *Engine, c crowd, items int) {
+	b.Helper()
+	ctx, stop := context.WithCancel(b.Context())
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	defer stop()
+	writer.Go(func() {
+		r, start := rand.New(rand.NewPCG(5, 6)), time.Now()
+		for n := 0; ctx.Err() == nil; n++ {
+			time.Sleep(time.Until(start.Add(time.Duration(n) * time.Second / 500)))
+			e.Put(c.item(r, r.IntN(2*items)))
+		}
+	})
+	r, nine := rand.New(rand.NewPCG(7, 8)), shapes()[:9]
+	var waits []time.Duration
+	measure(b, func() {
+		start := time.Now()
+		if _, err := e.Search(guest, nine[len(waits)%9].next(r)); err != nil {
+			b.Fatal(err)
+		}
+		waits = append(waits, time.Since(start))
+	})
+	slices.Sort(waits)
+	b.ReportMetric(waits[len(waits)*99/100].Seconds()*1e3, "p99-ms")
 }

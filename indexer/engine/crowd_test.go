@@ -82,7 +82,10 @@ func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 func (c crowd) engine(n int) (*Engine, iter.Seq[media.Item]) {
 	items := func(yield func(media.Item) bool) {
 		r := newRand()
-		for number := 0; number < n && yield(c.item(r, number)); number++ {
+		for number := range n {
+			if !yield(c.item(r, number)) {
+				return
+			}
 		}
 	}
 	var e *Engine

@@ -51,7 +51,10 @@ func (c *cursor) fullBox() (version, flags uint64) { return c.uint(1), c.uint(3)
 // count yields n times, or until the cursor runs short.
 func (c *cursor) count(n uint64) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		for i := uint64(0); i < n && !c.short && yield(i); i++ {
+		for i := uint64(0); i < n && !c.short; i++ {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

@@ -31,9 +31,9 @@ func standsIn(thumbnail, picture image.Point) bool {
 
 // shrink scales im, which shows a picture of the given size, to the preview's.
 func shrink(im image.Image, picture image.Point) *image.NRGBA {
-	size, filter := fit(picture, media.PreviewSide), imaging.CatmullRom
+	size, filter := fit(picture, media.PreviewSide), imaging.Hermite
 	if longer(im.Bounds().Size()) >= 3*media.PreviewSide {
-		filter = imaging.Box // as good at this ratio, for a quarter of the work
+		filter = imaging.Box // as good at this ratio, for half the work
 	}
 	return imaging.Resize(im, size.X, size.Y, filter)
 }
@@ -53,7 +53,7 @@ func upright(im *image.NRGBA, orientation int) *image.NRGBA {
 
 // encode compresses an opaque picture until it fits in media.MaxPreview.
 func encode(im *image.NRGBA) ([]byte, error) {
-	const bestQuality, worstQuality = 75, 15
+	const bestQuality, worstQuality = 72, 15
 	var out bytes.Buffer
 	for quality := bestQuality; ; out.Reset() {
 		// Opaque pixels are the same in both types, and the encoder is quick with this one.
@@ -73,7 +73,7 @@ func encode(im *image.NRGBA) ([]byte, error) {
 		if quality < 50 {
 			step = 50 / float64(quality)
 		}
-		if step *= 1.08 * math.Pow(over, 1.7); step <= 1 {
+		if step *= 1.12 * math.Pow(over, 1.7); step <= 1 {
 			quality = int(100 - 50*step)
 		} else {
 			quality = max(int(50/step), worstQuality)

@@ -71,7 +71,7 @@ func TestColours(t *testing.T) {
 	)
 	// HDR's 18% grey is at 38% of the signal in both HLG and PQ.
 	grey := func(transfer string) string {
-		return "color=0x616161:s=64x64,setparams=color_primaries=bt2020:color_trc=" + transfer
+		return "color=s=64x64,format=yuv420p,lutyuv=99:128:128,setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=" + transfer
 	}
 	for _, c := range []struct {
 		name, graph, options string
@@ -85,7 +85,7 @@ func TestColours(t *testing.T) {
 		{"clear.webp", "color=black@0:s=64x64,format=rgba", "-lossless 1", [3]int{255, 255, 255}},
 		{"hlg.mp4", grey("arib-std-b67"), hdr + "arib-std-b67", [3]int{101, 101, 101}},
 		{"pq.mp4", grey("smpte2084"), hdr + "smpte2084", [3]int{101, 101, 101}},
-		{"pq-white.mp4", strings.ReplaceAll(grey("smpte2084"), "61", "94"), hdr + "smpte2084", [3]int{225, 225, 225}},
+		{"pq-white.mp4", strings.ReplaceAll(grey("smpte2084"), "99", "143"), hdr + "smpte2084", [3]int{225, 225, 225}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f, facts := open(t, generate(t, c.name, c.graph, "-frames:v 1 "+c.options))

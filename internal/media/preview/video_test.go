@@ -3,6 +3,8 @@ package preview
 import (
 	"fmt"
 	"image"
+	"os/exec"
+	"regexp"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -27,12 +29,18 @@ func (a air) ReadAt(p []byte, at int64) (int, error) {
 func TestPosterReadsFewRanges(t *testing.T) {
 	// Each frame is about half a chunk.
 	second := generate(t, "a.mp4", "testsrc2=s=640x360:d=1,noise=alls=30:allf=t", "-c:v libx264 -preset ultrafast -bf 2 -qp 24")
+	version, err := exec.CommandContext(t.Context(), "ffmpeg", "-version").Output()
+	must(t, err)
+	limit := 4
+	if !regexp.MustCompile(`^ffmpeg version n?[56]\.`).Match(version) {
+		limit += 6 // from version 7 it queues a dozen frames ahead of the decoder
+	}
 	for _, flags := range []string{"+faststart", "-faststart"} {
 		f, facts := open(t, mediatest.FFmpeg(t, "long.mp4", "-stream_loop", "19", "-i", second, "-c", "copy", "-movflags", flags))
 		src := air{f, map[int64]bool{}}
 		look(t, src, facts)
 		t.Logf("%s: %d chunks of %d MB", flags, len(src.chunks), f.Size()>>20)
-		if f.Size() < 50e6 || len(src.chunks) > 8 {
+		if f.Size() < 50e6 || len(src.chunks) > limit {
 			t.Errorf("%s: read %d chunks of %d bytes", flags, len(src.chunks), f.Size())
 		}
 	}

@@ -86,9 +86,7 @@ type pieceServer struct {
 
 func (s *pieceServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var from int64
-	if _, err := fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-", &from); err != nil {
-		from = 0
-	}
+	_, _ = fmt.Sscanf(r.Header.Get("Range"), "bytes=%d-", &from) // no range means the start
 	piece, size := s.read(from)
 	if len(piece) == 0 {
 		w.WriteHeader(http.StatusRequestedRangeNotSatisfiable)

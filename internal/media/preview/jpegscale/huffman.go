@@ -96,22 +96,28 @@ func (b *bitReader) skipBlock(h *huffman, k int) {
 	}
 	at, leaps := b.at, h.leaps
 	for k < 64 {
+		// A word holds two leaps. If they would reach the last coefficient they
+		// may run into the next block, so then one code is read instead.
 		word := b.peek(at)
-		// A leap that reaches the last coefficient may run into the next block.
-		if l := &leaps[word>>(64-tableBits)]; k+int(l.coefficients) < 64 {
-			at += uint(l.bits)
-			k += int(l.coefficients)
-			if l.endsBlock {
-				break
+		first := &leaps[word>>(64-tableBits)]
+		second := &leaps[word<<(first.bits&63)>>(64-tableBits)]
+		one := k + int(first.coefficients)
+		switch two := one + int(second.coefficients); {
+		case one >= 64:
+			c := h.lookup(word)
+			run, size := c.symbol>>4, c.symbol&15
+			at, k = at+uint(c.length+size), k+int(run)+1
+			if size == 0 && run != 15 {
+				k = 64
 			}
-			continue
-		}
-		c := h.lookup(word)
-		run, size := c.symbol>>4, c.symbol&15
-		at += uint(c.length + size)
-		k += int(run) + 1
-		if size == 0 && run != 15 {
-			break
+		case first.endsBlock:
+			at, k = at+uint(first.bits), 64
+		case two >= 64:
+			at, k = at+uint(first.bits), one
+		case second.endsBlock:
+			at, k = at+uint(first.bits+second.bits), 64
+		default:
+			at, k = at+uint(first.bits+second.bits), two
 		}
 	}
 	b.at = at

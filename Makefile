@@ -1,0 +1,77 @@
+# Each target first installs the programs it lacks; see docs/development.md.
+
+PREFIX   ?= /usr/local
+FUZZTIME ?= 1m
+
+LINT_VERSION := v2.15.0
+LINT         := .tools/$(LINT_VERSION)/golangci-lint
+NODE_MODULES := node_modules/.package-lock.json
+PLATFORMS    := android/arm64 linux/arm64 darwin/arm64 windows/amd64
+
+# The race detector makes the decoders ten times slower and has nothing to find
+# in them, so "make test" runs it only where goroutines share state.
+CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
+	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/...
+
+RAPID_SEED ?= 1
+GO_TEST    := HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
+
+.PHONY: help run demo build install test test-quick lint soak bench clean
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+
+run: needs-run build ## Build and start a hub; ARGS passes flags
+	exec bin/hyraxtube serve $(ARGS)
+
+demo: needs-run build ## Simulate a match through a real hub and real agents
+	go build -o .tools/demo ./demo
+	exec .tools/demo $(ARGS)
+
+build: needs-build $(NODE_MODULES) ## Write bin/hyraxtube and bin/hyrax-agent
+	npm run --silent build
+	CGO_ENABLED=1 go build -o bin/ ./cmd/hyraxtube
+	CGO_ENABLED=0 go build -o bin/ ./cmd/hyrax-agent
+
+install: build ## Install both programs under DESTDIR and PREFIX
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/hyraxtube bin/hyrax-agent "$(DESTDIR)$(PREFIX)/bin"
+
+test: needs-test build lint ## Run the linters and every test, in a browser too
+	for p in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -o /dev/null ./cmd/hyrax-agent || exit; \
+	done
+	$(GO_TEST) -count=1 ./...
+	$(GO_TEST) -count=1 -race $(CONCURRENT)
+	go run ./demo --check
+	npm run e2e
+
+test-quick: needs-run ## Run the Go tests that a change may affect
+	$(GO_TEST) -short ./...
+
+lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the scripts
+	go mod tidy -diff
+	$(LINT) run
+	npm run lint
+	shellcheck .ci/run scripts/*
+
+soak: RAPID_SEED = 0
+soak: needs-run ## Test at length with new random seeds, then fuzz
+	RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
+	scripts/fuzz $(FUZZTIME)
+
+bench: needs-run build ## Run the benchmarks; ARGS passes flags
+	go run ./bench $(ARGS)
+
+clean: ## Remove what the other targets made
+	rm -rf bin .tools node_modules static/dist/* e2e/test-results
+
+needs-%:
+	@scripts/needs $*
+
+$(NODE_MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+$(LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

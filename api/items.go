@@ -1,0 +1,110 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"hyraxtube/internal/library"
+	"hyraxtube/internal/media"
+)
+
+type item struct {
+	ID            media.ItemID         `json:"id"`
+	Event         media.EventID        `json:"event"`
+	Name          string               `json:"name" doc:"The file's"`
+	Guest         string               `json:"guest" doc:"Its owner's name"`
+	GuestID       media.GuestID        `json:"guest_id"`
+	Device        *string              `json:"device"`
+	Caption       string               `json:"caption"`
+	Visibility    media.Visibility     `json:"visibility" enum:"event,private"`
+	Replication   int                  `json:"replication" doc:"The copies wanted, the owner's included. At 2 or more the server rack holds one."`
+	Kind          media.Kind           `json:"kind" enum:"photo,video,audio"`
+	ContentType   string               `json:"content_type"`
+	Size          int64                `json:"size" doc:"Bytes"`
+	Digest        string               `json:"digest" doc:"The original's ETag"`
+	Start         time.Time            `json:"start" doc:"When capture began, by the hub's clock"`
+	TimeSource    media.TimeSource     `json:"time_source" doc:"Where start came from. With file-time or upload, the file itself held no time."`
+	Duration      float64              `json:"duration" doc:"Seconds; 0 for a photo"`
+	Width         *int                 `json:"width" doc:"As displayed"`
+	Height        *int                 `json:"height"`
+	Lat           *float64             `json:"lat"`
+	Lon           *float64             `json:"lon"`
+	Quality       *float64             `json:"quality" doc:"0 to 100; null until something has been measured"`
+	QualitySource *media.QualitySource `json:"quality_source" doc:"accelerometer or picture"`
+	Curve         []*int               `json:"curve,omitempty" doc:"The quality of each second, or null where unmeasured. Searches leave it out."`
+	Available     bool                 `json:"available" doc:"Whether a copy can be reached now"`
+	Copies        []itemCopy           `json:"copies" nullable:"false"`
+}
+
+type itemCopy struct {
+	Rack      string `json:"rack" doc:"Starts with /phone-rack or /server-rack"`
+	Available bool   `json:"available"`
+}
+
+// showBrief returns an item as searches list it.
+func showBrief(it library.Item) item {
+	shown := item{
+		ID: it.ID, Event: it.Event, Name: it.Name, Guest: it.GuestName, GuestID: it.Owner, Device: orNull(it.Device),
+		Caption: it.Caption, Visibility: it.Visibility, Replication: it.Replication(),
+		Kind: it.Kind, ContentType: media.ContentType(it.Kind, it.Format), Size: it.Size, Digest: it.Digest.String(),
+		Start: it.Start, TimeSource: it.TimeSource, Duration: float64(it.Duration.Milliseconds()) / 1000,
+		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Copies: make([]itemCopy, len(it.Copies)),
+	}
+	if it.Place != nil {
+		shown.Lat, shown.Lon = &it.Place.Lat, &it.Place.Lon
+	}
+	if it.Rating.Rated() {
+		shown.Quality, shown.QualitySource = new(it.Rating.Quality), new(it.Rating.Source)
+	}
+	for i, c := range it.Copies {
+		shown.Copies[i] = itemCopy(c)
+	}
+	return shown
+}
+
+func showItem(it library.Item) item {
+	shown := showBrief(it)
+	shown.Curve = make([]*int, len(it.Rating.Curve))
+	for i, quality := range it.Rating.Curve {
+		if quality != media.Unmeasured {
+			shown.Curve[i] = new(int(quality))
+		}
+	}
+	return shown
+}
+
+// orNull returns nil for the zero value, which stands for unknown.
+func orNull[T comparable](v T) *T {
+	var unknown T
+	if v == unknown {
+		return nil
+	}
+	return &v
+}
+
+func (s *server) getItem(ctx context.Context, in *byID[media.ItemID]) (*reply[item], error) {
+	it, err := s.library.Item(ctx, caller(ctx), in.ID)
+	return respond(ctx, showItem(it), err)
+}
+
+type itemEdit struct {
+	Caption     *string           `json:"caption,omitempty" doc:"Up to 500 characters"`
+	Visibility  *media.Visibility `json:"visibility,omitempty" doc:"event or private"`
+	Replication *int              `json:"replication,omitempty" doc:"1 to 10"`
+}
+
+func (s *server) editItem(ctx context.Context, in *struct {
+	ID   media.ItemID `path:"id"`
+	Body itemEdit
+},
+) (*reply[item], error) {
+	it, err := s.library.Edit(ctx, caller(ctx), in.ID, library.Edit(in.Body))
+	return respond(ctx, showItem(it), err)
+}
+
+func (s *server) deleteItem(ctx context.Context, in *byID[media.ItemID]) (*struct{}, error) {
+	if err := s.library.Delete(ctx, caller(ctx), in.ID); err != nil {
+		return nil, problem(ctx, err)
+	}
+	return nil, nil
+}

@@ -1,0 +1,60 @@
+package api
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"hyraxtube/internal/library"
+	"hyraxtube/internal/media"
+)
+
+func searchOp() huma.Operation {
+	o := op("GET", "/events/{id}/items", "search", "Search an event's items")
+	for _, p := range library.Parameters {
+		o.Parameters = append(o.Parameters, &huma.Param{Name: p.Name, In: "query", Description: p.Meaning, Schema: &huma.Schema{Type: p.Type}})
+	}
+	return o
+}
+
+type searchInput struct {
+	ID    media.EventID `path:"id"`
+	query string
+}
+
+// Resolve keeps the query whole, for the library to read as it does for pages.
+func (in *searchInput) Resolve(ctx huma.Context) []error {
+	in.query = ctx.URL().RawQuery
+	return nil
+}
+
+type results struct {
+	Items     []item     `json:"items" nullable:"false"`
+	Total     int        `json:"total" doc:"The matches on all pages"`
+	Next      *string    `json:"next" doc:"The cursor of the next page; null on the last"`
+	Histogram *histogram `json:"histogram,omitempty" doc:"All the matches, counted by when they start; absent if there are none"`
+}
+
+type histogram struct {
+	Start  time.Time `json:"start" doc:"Of the first bin"`
+	Step   float64   `json:"step" doc:"The seconds in each bin"`
+	Counts []int     `json:"counts" nullable:"false"`
+}
+
+func (s *server) search(ctx context.Context, in *searchInput) (*reply[results], error) {
+	params, err := url.ParseQuery(in.query)
+	if err != nil { // a filter that was dropped in silence would give a wrong answer
+		return nil, problem(ctx, media.Errorf(media.ErrInvalid, "the query %.200q is not encoded properly: %w", in.query, err))
+	}
+	found, err := s.library.Search(ctx, caller(ctx), in.ID, params)
+	page := results{Items: make([]item, len(found.Items)), Total: found.Total, Next: orNull(found.Next)}
+	for i, it := range found.Items {
+		page.Items[i] = showBrief(it)
+	}
+	if h := found.Histogram; len(h.Counts) > 0 {
+		page.Histogram = &histogram{Start: h.Start.UTC(), Step: h.Step.Seconds(), Counts: h.Counts}
+	}
+	return respond(ctx, page, err)
+}

@@ -1,0 +1,67 @@
+package api
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/media"
+)
+
+func (s *server) uploadOp() huma.Operation {
+	o := op("POST", "/events/{id}/items", "upload", "Upload a file, and optionally the sensor log recorded with it")
+	o.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
+		Type: "object", Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": binary, "sensors": binary},
+	}}}}
+	o.Responses = map[string]*huma.Response{
+		"201": answer("The new item", "application/json", s.schema(item{})),
+		"200": answer("This guest had already sent the file", "application/json", s.schema(item{})),
+	}
+	return o
+}
+
+func (s *server) upload(w http.ResponseWriter, r *http.Request, id string) error {
+	it, created, err := s.library.Upload(r.Context(), caller(r.Context()), media.EventID(id), func(u *ingest.Upload) error {
+		return receive(r, u)
+	})
+	if err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if created {
+		status = http.StatusCreated
+		w.Header().Set("Location", prefix+"/items/"+string(it.ID))
+	}
+	writeJSON(w, status, "application/json", showItem(it))
+	return nil
+}
+
+// receive streams the parts of a request into an upload.
+func receive(r *http.Request, u *ingest.Upload) error {
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return media.Errorf(media.ErrInvalid, "file: send it as multipart/form-data")
+	}
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+			return nil
+		} else if err != nil {
+			return media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
+		}
+		switch part.FormName() {
+		case "file":
+			err = u.File(part.FileName(), part)
+		case "sensors":
+			err = u.Sensors(part.FileName(), part)
+		default:
+			// Ignoring one, such as "visibility", could publish what was meant to be private.
+			err = media.Errorf(media.ErrInvalid, "%.40q: an upload has only the parts file and sensors", part.FormName())
+		}
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,33 @@
+// Command hyraxtube is the hub, and the tools that go with it.
+package main
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"hyraxtube/internal/cli"
+)
+
+func main() {
+	root := &cobra.Command{
+		Use:   "hyraxtube",
+		Short: "Search and share the clips that a crowd shot, while they stay on its phones",
+		Long: "HyraxTube searches and shares the clips that a crowd shot, while they stay on its phones.\n\n" +
+			"Every flag is also an environment variable: --venue-net is HYRAX_VENUE_NET.",
+	}
+	root.AddCommand(serveCommand(), inspectCommand(), resetCommand())
+	cli.Main(root)
+}
+
+// dataFlag adds --data to a command, and returns the means to read it.
+func dataFlag(cmd *cobra.Command) func() (string, error) {
+	dir := cmd.Flags().String("data", cli.DataDir("hyraxtube"), "the `directory` of the catalog and the server rack")
+	return func() (string, error) {
+		if *dir == "" {
+			return "", errors.New("give --data a directory")
+		}
+		return filepath.Abs(*dir)
+	}
+}

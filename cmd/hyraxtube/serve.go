@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/netip"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hyraxtube/internal/hub"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "serve", Short: "Run the hub", Args: cobra.NoArgs}
+	var config hub.Config
+	var level slog.Level
+	data, flags := dataFlag(cmd), cmd.Flags()
+	flags.StringVar(&config.Listen, "listen", ":8080", "the `HOST:PORT` to listen on")
+	flags.StringVar(&config.AdminToken, "admin-token", "", "the organiser's `credential` (default: made and shown on the first start)")
+	venueNets := flags.StringSlice("venue-net", nil, "a `CIDR` in which viewers can reach phones; repeatable (default: the hub's private subnets)")
+	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` in links and QR codes (default: the hub's LAN address)")
+	flags.DurationVar(&config.SummarizeEvery, "summarize-every", hub.DefaultSummarizeEvery, "how often to rate what is new and save the index")
+	flags.Float64Var(&config.GuestRate, "guest-rate", 200, "requests a second for one guest; 0 lifts the limit")
+	flags.TextVar(&level, "log-level", slog.LevelInfo, "the `level` to log from: debug, info, warn or error")
+	logJSON := flags.Bool("log-json", false, "log JSON in place of key=value text")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if config.Data, err = data(); err != nil {
+			return err
+		}
+		for _, cidr := range *venueNets {
+			prefix, err := netip.ParsePrefix(strings.TrimSpace(cidr))
+			if err != nil {
+				return fmt.Errorf("--venue-net %q is not a network such as 192.168.0.0/16", cidr)
+			}
+			config.VenueNets = append(config.VenueNets, prefix)
+		}
+		slog.SetDefault(logger(cmd.ErrOrStderr(), level, *logJSON))
+
+		h, err := hub.Start(cmd.Context(), config)
+		if err != nil {
+			return err
+		}
+		greet(cmd.OutOrStdout(), config, h)
+		select {
+		case <-cmd.Context().Done():
+		case err = <-h.Failed():
+		}
+		return errors.Join(err, h.Close())
+	}
+	return cmd
+}
+
+func logger(w io.Writer, level slog.Level, json bool) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level}
+	if json {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}
+
+func greet(w io.Writer, config hub.Config, h *hub.Hub) {
+	signIn := "use the link from the first start, or get a new one with: hyraxtube reset-organiser"
+	switch {
+	case h.NewCredential != "":
+		signIn = signInLink(h.URL(), h.NewCredential) + "\n         This link makes whoever opens it the organiser, and is shown only once."
+	case config.AdminToken != "":
+		signIn = signInLink(h.URL(), "TOKEN") + ", where TOKEN is the --admin-token"
+	}
+	fmt.Fprintf(w, "HyraxTube is ready.\nData:    %s\nGuests:  %s\nSign in: %s\n", config.Data, h.PublicURL(), signIn)
+}
+
+func signInLink(hubURL, credential string) string { return hubURL + "/signin/" + credential }

@@ -1,0 +1,91 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
+)
+
+// What a data directory holds.
+const (
+	catalogFile = "catalog.db"
+	lockFile    = "lock"
+	rackDir     = "rack"
+	previewsDir = "previews"
+	cacheDir    = "cache"
+	incomingDir = "incoming"
+)
+
+// data is a data directory that this process alone has open.
+type data struct {
+	dir     string
+	lock    *flock.Flock
+	catalog *catalog.Catalog
+}
+
+func openData(ctx context.Context, dir string) (*data, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data directory: %w", err)
+	}
+	d := &data{dir: dir, lock: flock.New(filepath.Join(dir, lockFile))}
+	if err := d.checkOwn(); err != nil {
+		return nil, err
+	}
+	locked, err := d.lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("lock the data directory: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("another hub is using %s; stop it, or choose another --data", dir)
+	}
+	// SQLite gives its journals the mode of this file, which holds the hub's key.
+	f, err := os.OpenFile(d.path(catalogFile), os.O_CREATE|os.O_RDONLY, 0o600)
+	if err == nil {
+		_ = f.Close() // nothing was written
+		d.catalog, err = catalog.Open(ctx, d.path(catalogFile))
+	}
+	if err != nil {
+		return nil, errors.Join(err, d.lock.Unlock())
+	}
+	return d, nil
+}
+
+// checkOwn refuses a directory that is not a hub's and has folders that a hub
+// would take for its own, and empty.
+func (d *data) checkOwn() error {
+	if _, err := os.Stat(d.path(catalogFile)); err == nil {
+		return nil
+	}
+	for _, name := range []string{rackDir, cacheDir, incomingDir} {
+		if entries, _ := os.ReadDir(d.path(name)); len(entries) > 0 {
+			return fmt.Errorf("%s has files in %s but no %s; restore that, or choose another --data", d.dir, name, catalogFile)
+		}
+	}
+	return nil
+}
+
+func (d *data) path(name string) string { return filepath.Join(d.dir, name) }
+
+func (d *data) close() error { return errors.Join(d.catalog.Close(), d.lock.Unlock()) }
+
+// identity returns the hub's key, which it makes on the first start.
+func (d *data) identity(ctx context.Context) (*phonelink.Identity, error) {
+	const setting = "hub-key"
+	secret, err := d.catalog.Setting(ctx, setting)
+	if errors.Is(err, media.ErrNotFound) {
+		secret = []byte(access.NewCredential() + access.NewCredential())
+		err = d.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetSetting(ctx, setting, secret) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return phonelink.NewIdentity(secret)
+}

@@ -1,0 +1,107 @@
+// Package hub wires the hub's parts together, starts them and stops them.
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// Config is a hub's settings. Only Data and Listen are needed.
+type Config struct {
+	Data   string // the directory of everything that it stores
+	Listen string // HOST:PORT
+	// AdminToken is the organiser's credential, in place of the stored one.
+	AdminToken string
+	// VenueNets is the venue's network; by default, the hub's own private subnets.
+	VenueNets []netip.Prefix
+	// PublicURL is the address in links; by default, the hub's LAN address.
+	PublicURL      string
+	SummarizeEvery time.Duration
+	GuestRate      float64 // requests a second for one guest; 0 is no limit
+}
+
+// DefaultSummarizeEvery is short because a run with nothing new costs nothing.
+const DefaultSummarizeEvery = 2 * time.Second
+
+// shutdownGrace is how long requests in progress get to finish.
+const shutdownGrace = 3 * time.Second
+
+// Hub is a running hub.
+type Hub struct {
+	// NewCredential is the organiser's, if this start had to make one.
+	NewCredential string
+
+	*parts
+	addr    netip.AddrPort
+	server  *http.Server
+	failed  chan error
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	serving sync.RWMutex // read-locked by each request, so that Close can wait for all
+}
+
+// Start opens the data directory and begins to serve. The hub is ready when
+// Start returns, and runs until Close.
+func Start(ctx context.Context, config Config) (_ *Hub, err error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	h := &Hub{addr: listener.Addr().(*net.TCPAddr).AddrPort(), failed: make(chan error, 1)}
+	if config, err = withDefaults(config, h.addr); err == nil {
+		h.parts, err = assemble(ctx, config)
+	}
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	if h.NewCredential, err = h.prepareSignIn(ctx, config); err != nil {
+		return nil, errors.Join(err, listener.Close(), h.data.close())
+	}
+
+	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
+	h.server = &http.Server{
+		Handler:           h.routes(),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 20 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+	}
+	h.workers.Go(func() { h.library.Index.Run(ctx) })
+	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
+	h.workers.Go(func() { h.replicator.Run(ctx) })
+	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
+	h.workers.Go(func() { h.failed <- h.server.Serve(listener) })
+	slog.InfoContext(ctx, "hub started", "listen", h.addr, "data", config.Data, "venue_net", config.VenueNets)
+	return h, nil
+}
+
+// URL returns the hub's address for a browser on the same machine.
+func (h *Hub) URL() string { return lanURL(h.addr, nil) }
+
+// PublicURL returns the hub's address for guests.
+func (h *Hub) PublicURL() string { return h.library.PublicURL }
+
+// Failed yields an error if the hub can no longer accept connections.
+func (h *Hub) Failed() <-chan error { return h.failed }
+
+// Close lets requests finish for a moment, stops everything, and saves the index.
+func (h *Hub) Close() error {
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	_ = h.server.Shutdown(grace) // a viewer may watch for longer than that
+	h.stop()
+	_ = h.server.Close()
+	h.serving.Lock() // never unlocked: nothing is served again
+	h.workers.Wait()
+	err := errors.Join(h.library.Index.Save(context.Background()), h.data.close())
+	slog.Info("hub stopped")
+	return err
+}

@@ -1,0 +1,57 @@
+package hub
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"sync"
+
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media/mediahttp"
+	"hyraxtube/internal/phonelink"
+)
+
+// answerPhone takes a phone's call, and lasts as long as it does.
+func (h *Hub) answerPhone(w http.ResponseWriter, r *http.Request) {
+	ctx, from := r.Context(), mediahttp.Peer(r)
+	call, err := h.identity.Accept(w, r)
+	if err != nil {
+		slog.DebugContext(ctx, "a call failed before its hello", "from", from, "err", err)
+		return
+	}
+	if err := h.admit(ctx, call, from); err != nil {
+		slog.InfoContext(ctx, "phone refused", "from", from, "err", err)
+		call.Refuse(ctx, err)
+	}
+}
+
+// admit returns an error if the phone is to be refused.
+func (h *Hub) admit(ctx context.Context, call *phonelink.Call, from netip.Addr) error {
+	if call.Hello.Credential == "" {
+		event, err := h.library.EventByCode(ctx, call.Hello.Code, from)
+		if err == nil {
+			call.Describe(ctx, event)
+		}
+		return err
+	}
+	record, event, err := h.library.AdmitPhone(ctx, call.Hello, from)
+	if err != nil {
+		return err
+	}
+	err = h.library.Fleet.Host(ctx, call, from, record, event, h.workWith)
+	slog.InfoContext(ctx, "phone left", "phone", record.ID, "why", err)
+	return nil
+}
+
+// workWith follows a phone's feed and collects its wanted items.
+func (h *Hub) workWith(ctx context.Context, phone *fleet.Phone) error {
+	slog.InfoContext(ctx, "phone arrived", "phone", phone.ID, "event", phone.Event.ID,
+		"direct", phone.Direct.IsValid(), "clock_offset", phone.ClockOffset)
+	ctx, cancel := context.WithCancel(ctx)
+	var collector sync.WaitGroup
+	defer collector.Wait()
+	defer cancel()
+	collector.Go(func() { h.replicator.Collect(ctx, phone.ID) })
+	return h.library.Ingest.Follow(ctx, phone)
+}

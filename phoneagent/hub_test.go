@@ -74,6 +74,8 @@ func (h *hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		call.Refuse(ctx, media.NoSuch("event"))
 	case call.Hello.Credential == "":
 		call.Describe(ctx, event)
+	case call.Hello.Name == "":
+		call.Refuse(ctx, media.Errorf(media.ErrInvalid, "name: is needed"))
 	default:
 		if client, err := call.Welcome(ctx, event); err == nil {
 			h.follow(ctx, call.Hello, client)

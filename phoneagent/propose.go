@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -43,7 +44,9 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 		}
 		m.Rules.Event, m.Rules.Offset = welcome.Event, rules.ClockOffset(welcome.Now, time.Now())
 	}
-	m.Hub, m.Code, m.Name, m.Connected = a.Hub.Key, a.Hub.Code, cmp.Or(a.Name, m.Name), false
+	m.Hub, m.Code, m.Connected = a.Hub.Key, a.Hub.Code, false
+	// The device's own name might give away its owner's.
+	m.Name = cmp.Or(strings.TrimSpace(a.Name), m.Name, "guest-"+strings.ToLower(rand.Text()[:4]))
 	m.Rules.Terms = terms
 	return m, nil
 }

@@ -26,7 +26,7 @@ where they are until someone wants them, and are never changed.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Dir, "dir", "", "the camera `folder` (default: the one agreed before, or the usual one)")
-	flags.StringVar(&o.Name, "name", "", "the `name` that other guests see")
+	flags.StringVar(&o.Name, "name", "", "the `name` that other guests see, taken on first joining (default: a random one)")
 	flags.BoolVar(&o.Yes, "yes", false, "agree without being asked")
 	flags.BoolVar(&o.Ask, "ask", false, "ask before sharing each file")
 	flags.IntVar(&o.Hours, "hours", 0, "share and sense for `N` hours either side of first joining (default: as agreed before, or 12)")

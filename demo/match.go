@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"hyraxtube/demo/footage"
+)
+
+// play sets up the event, fills it, and then keeps it going.
+func (d *demo) play(ctx context.Context) (err error) {
+	began := time.Now()
+	kickOff := began.Add(-matchSoFar).Truncate(time.Minute)
+	random, guests := rand.New(rand.NewPCG(d.seed, 0)), newGuests()
+	shots := firstHalf(random, guests, kickOff)
+
+	if d.hub, err = d.startHub(ctx); err != nil {
+		return err
+	}
+	if d.event, err = d.hub.createEvent(ctx, "Reds v Blues", "Europe/London", kickOff); err != nil {
+		return err
+	}
+	for _, g := range guests {
+		if err := d.admit(ctx, g); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("A hub is up, and %d guests are filming %d clips and photos…\n", len(guests), len(shots))
+	if err := d.publish(ctx, shots); err != nil {
+		return err
+	}
+	if err := d.await(ctx, shots, rated); err != nil {
+		return err
+	}
+	leaver, browser := first(guests, leaves), first(guests, uploads)
+	leaver.leave()
+	if err := d.await(ctx, shots, reachable); err != nil {
+		return err
+	}
+
+	fmt.Printf("All %d are published and rated, after %.0f s.\n", len(shots), time.Since(began).Seconds())
+	if d.check {
+		return nil
+	}
+	// A browser keeps one credential for each host name, so each role gets its own name.
+	fmt.Printf(welcome, d.hub.url, d.hub.adminToken, strings.Replace(d.hub.url, "127.0.0.1", "localhost", 1), browser.token,
+		browser.Seat, first(guests, noLog).Seat, leaver.Seat)
+	guests = slices.DeleteFunc(guests, func(g *guest) bool { return g == leaver })
+	return d.keepFilming(ctx, random, guests, kickOff.Add(90*time.Minute))
+}
+
+const welcome = `
+  Organiser:  %s/signin/%s
+  Guest:      %s/signin/%s
+
+Both links work side by side in one browser. The guest is %q,
+who uploaded and captioned a few items. The rest are still on the phones.
+%q keeps no sensor log, so those clips are rated from their picture.
+%q has gone home, so those originals are away.
+
+A new clip comes every half minute. Ctrl-C ends the demo and removes its data.
+`
+
+func first(guests []*guest, h habit) *guest {
+	return guests[slices.IndexFunc(guests, func(g *guest) bool { return g.habit == h })]
+}
+
+// keepFilming has a guest film an attack now and then. It stops at full time,
+// so that a demo that is left running does not fill the disk.
+func (d *demo) keepFilming(ctx context.Context, random *rand.Rand, guests []*guest, fullTime time.Time) error {
+	for attack := footage.Reds; ; attack = -attack {
+		var next <-chan time.Time
+		if time.Now().Before(fullTime) {
+			next = time.After(30 * time.Second)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case now := <-next:
+			play := footage.NewPlay(random.Uint64(), now.Add(-footage.Seconds*time.Second), footage.Miss, attack)
+			if err := d.publish(ctx, cover(random, play, guests, 1, 0, "")); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// publish films the shots on every core, and hands each to its guest's agent or
+// browser. It returns without waiting for the agents.
+func (d *demo) publish(ctx context.Context, shots []shot) error {
+	crew, ctx := errgroup.WithContext(ctx)
+	crew.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range shots {
+		crew.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			path := d.path(s.by, s.Name())
+			if err := s.Write(ctx, path); err != nil {
+				return err
+			}
+			if s.by.habit == uploads {
+				return d.hub.upload(ctx, d.event, s, path)
+			}
+			if s.by.habit != noLog {
+				if err := os.WriteFile(d.path(s.by, "sensors", s.Name()+".csv"), s.Log(), 0o600); err != nil {
+					return err
+				}
+			}
+			return os.Rename(path, d.path(s.by, "DCIM", s.Name()))
+		})
+	}
+	return crew.Wait()
+}
+
+// path returns a path on a guest's device.
+func (d *demo) path(g *guest, elem ...string) string {
+	return filepath.Join(d.dir, g.Seat.String(), filepath.Join(elem...))
+}

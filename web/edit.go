@@ -1,0 +1,53 @@
+package web
+
+import (
+	"errors"
+
+	"hyraxtube/internal/library"
+	"hyraxtube/internal/media"
+)
+
+// edit saves an owner's caption and visibility.
+func (s site) edit(v *visit) error {
+	f, err := v.readForm()
+	if err != nil {
+		return err
+	}
+	var edit library.Edit
+	if f.Has("caption") {
+		edit.Caption = new(f.Get("caption"))
+	}
+	if f.Has("visibility") {
+		edit.Visibility = new(media.Visibility(f.Get("visibility")))
+	}
+	_, err = s.lib.Edit(v.Context(), v.caller, v.itemID(), edit)
+	if !errors.Is(err, media.ErrInvalid) {
+		return v.backToItem(err)
+	}
+	status := v.refuse(&f, err)
+	page, err := s.watchPage(v)
+	if err != nil {
+		return err
+	}
+	page.Form = f
+	return v.render(status, "watch", page)
+}
+
+// keep asks, for the owner, for a second copy, which goes on the server rack.
+func (s site) keep(v *visit) error {
+	_, err := s.lib.Edit(v.Context(), v.caller, v.itemID(), library.Edit{Replication: new(2)})
+	return v.backToItem(err)
+}
+
+// want asks for an item whose phone is away.
+func (s site) want(v *visit) error {
+	return v.backToItem(s.lib.Want(v.Context(), v.caller, v.itemID()))
+}
+
+// backToItem ends an action on an item.
+func (v *visit) backToItem(err error) error {
+	if err != nil {
+		return err
+	}
+	return v.redirect(itemPath(v.itemID()))
+}

@@ -1,0 +1,79 @@
+package web
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/library"
+	"hyraxtube/internal/media"
+)
+
+// search is a search of an event, as the URL of its page holds it. The
+// parameters are those of library.Parameters.
+type search struct {
+	event  media.Event
+	values url.Values
+}
+
+func (q search) url() string {
+	u := url.URL{Path: eventPath(q.event.ID), RawQuery: q.values.Encode()}
+	return u.String()
+}
+
+// with returns the search with some parameters set, given as names and values
+// in turn. An empty value removes its parameter.
+func (q search) with(pairs ...string) search {
+	values := url.Values{}
+	maps.Copy(values, q.values)
+	for pair := range slices.Chunk(pairs, 2) {
+		values.Del(pair[0])
+		if pair[1] != "" {
+			values.Set(pair[0], pair[1])
+		}
+	}
+	return search{q.event, values}
+}
+
+// link returns the URL of the first page of the search that with returns.
+func (q search) link(pairs ...string) string { return q.with(pairs...).with("cursor", "").url() }
+
+// First returns the URL of the first page, or "" if this is it.
+func (q search) First() string {
+	if !q.values.Has("cursor") {
+		return ""
+	}
+	return q.link()
+}
+
+// dropBlanks removes what a form sends for its empty fields, and reports
+// whether there was any.
+func (q search) dropBlanks() (dropped bool) {
+	for name, values := range q.values {
+		kept := slices.DeleteFunc(values, func(value string) bool { return value == "" })
+		q.values[name], dropped = kept, dropped || len(kept) < len(values)
+	}
+	return dropped
+}
+
+// time returns a parameter's time, or the zero time if it holds none.
+func (q search) time(name string) time.Time {
+	t, _ := library.ParseTime(name, q.values.Get(name), q.event.Location()) // the library's search reports it
+	return t
+}
+
+// stamp writes a time for a link. The offset keeps it exact in the hour that
+// repeats when summer time ends.
+func (q search) stamp(t time.Time) string { return t.In(q.event.Location()).Format(time.RFC3339) }
+
+// form returns the search as the form shows it, with times on the event's
+// wall clock.
+func (q search) form() form {
+	for _, name := range []string{"from", "to"} {
+		if t := q.time(name); !t.IsZero() {
+			q = q.with(name, t.In(q.event.Location()).Format("2006-01-02T15:04:05"))
+		}
+	}
+	return form{Values: q.values}
+}

@@ -1,0 +1,58 @@
+package web
+
+import (
+	"slices"
+	"time"
+
+	"hyraxtube/indexer"
+)
+
+// maxBars keeps each bar wide enough for a finger on a phone.
+const maxBars = 24
+
+// timeline shows when a search's matches were shot.
+type timeline struct {
+	Bars        []bar
+	First, Last string
+}
+
+// bar is a stretch of time, and a link that narrows the search to it.
+type bar struct {
+	Span, URL string
+	Count     int
+	Height    int // in percent of the tallest
+}
+
+// newTimeline merges a histogram's bins into bars. It has none if there is
+// nothing to choose between.
+func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
+	if len(h.Counts) < 2 {
+		return t
+	}
+	from, to := q.time("from"), q.time("to")
+	start, tallest := h.Start, 1
+	for bins := range slices.Chunk(h.Counts, (len(h.Counts)+maxBars-1)/maxBars) {
+		end, count := start, 0
+		for _, n := range bins {
+			end, count = end.Add(h.Step), count+n
+		}
+		// A bar that straddles an end of the search must not widen it.
+		low, high := inside(from, start, end, start), inside(to, start, end, end)
+		t.Bars = append(t.Bars, bar{Span: c.span(low, high), URL: q.link("from", q.stamp(low), "to", q.stamp(high)), Count: count})
+		start, tallest = end, max(tallest, count)
+	}
+	for i := range t.Bars {
+		const least = 6 // so that a single item still shows beside thousands
+		t.Bars[i].Height = least + (100-least)*t.Bars[i].Count/tallest
+	}
+	t.First, t.Last = c.brief(h.Start), c.brief(start)
+	return t
+}
+
+// inside returns t if it is from start to end, and otherwise the fallback.
+func inside(t, start, end, fallback time.Time) time.Time {
+	if t.IsZero() || t.Before(start) || t.After(end) {
+		return fallback
+	}
+	return t
+}

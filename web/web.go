@@ -1,0 +1,69 @@
+// Package web serves the pages. They are rendered on the hub and work without
+// script; each action has a file of its own, and New lists them all.
+package web
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"hyraxtube/internal/library"
+	"hyraxtube/internal/media"
+	"hyraxtube/static"
+)
+
+// site has a method for each action.
+type site struct{ lib *library.Library }
+
+// New returns the handler of every path that is not the API's. It leaves
+// cross-site requests to an http.CrossOriginProtection around it.
+func New(lib *library.Library) http.Handler {
+	s := site{lib}
+	r := chi.NewRouter()
+	r.Use(confine, middleware.GetHead, middleware.Compress(5))
+	r.NotFound(s.open(func(*visit) error { return media.NoSuch("page") }))
+	r.Get(static.Prefix+"*", static.Serve)
+
+	r.Get("/", s.open(s.home))
+	r.Get("/join", s.open(s.enterCode))
+	r.Get("/join/{code}", s.open(s.showJoin))
+	r.Get("/join/{code}/{key}", s.open(s.showJoin))
+	r.Post("/join/{code}", s.open(s.join))
+	r.Post("/join/{code}/{key}", s.open(s.join))
+	r.Get("/signin/{credential}", s.open(s.signIn))
+	r.Post("/signin/{credential}", s.open(s.signIn))
+
+	r.Get("/events/new", s.closed(s.showCreate))
+	r.Post("/events/new", s.closed(s.create))
+	r.Get("/events/{id}", s.closed(s.browse))
+	r.Get("/events/{id}/invitation", s.closed(s.invitation))
+	r.Post("/events/{id}/upload", s.closed(s.upload))
+
+	r.Get("/items/{id}", s.closed(s.watch))
+	r.Post("/items/{id}", s.closed(s.edit))
+	r.Post("/items/{id}/keep", s.closed(s.keep))
+	r.Post("/items/{id}/want", s.closed(s.want))
+	r.Post("/items/{id}/delete", s.closed(s.delete))
+	return r
+}
+
+// contentPolicy allows no inline script or style. It allows media from any
+// http: address, because the policy applies to where a redirect leads, and has
+// no way to say "a phone in the venue".
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
+	"img-src 'self' http:; media-src 'self' http:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+// confine tells the browser what a page may load and reveal.
+func confine(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", contentPolicy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		// Under no-referrer a form's Origin is "null", and over plain HTTP that
+		// header is all that tells our forms from another site's.
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cache-Control", "private, no-cache")
+		next.ServeHTTP(w, r)
+	})
+}

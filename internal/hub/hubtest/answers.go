@@ -1,0 +1,66 @@
+package hubtest
+
+import (
+	"context"
+
+	"hyraxtube/internal/jobs"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+	"hyraxtube/internal/phonelink"
+)
+
+// answers is a Phone's phonelink.Phone for one call.
+type answers struct {
+	*Phone
+	status  phonelink.Status
+	greeted bool
+}
+
+func (a *answers) Feed(ctx context.Context, after int64) (phonelink.Feed, error) {
+	for {
+		a.mu.Lock()
+		entries, news, first := a.entries[after:], a.news, !a.greeted
+		a.greeted = true
+		a.mu.Unlock()
+		if len(entries) > 0 || first {
+			return phonelink.Feed{Entries: entries[:min(len(entries), phonelink.MaxEntries)], Status: a.status}, nil
+		}
+		select {
+		case <-news:
+		case <-ctx.Done():
+			return phonelink.Feed{}, ctx.Err()
+		}
+	}
+}
+
+func (a *answers) file(d media.Digest) *File {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.files[d]
+}
+
+func (a *answers) Preview(d media.Digest) ([]byte, error)      { return a.file(d).Picture, nil }
+func (a *answers) Hashes(d media.Digest) (chunk.Hashes, error) { return a.file(d).Hashes, nil }
+func (a *answers) Open(d media.Digest) (*media.File, error)    { return media.OpenFile(a.file(d).Path) }
+
+// Map measures nothing unless the test says what.
+func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {
+	if run := a.file(d).Map; run != nil {
+		return run()
+	}
+	return jobs.Map(ctx, job, jobs.Input{Facts: media.Facts{Kind: media.Audio}})
+}
+
+func (a *answers) Doubt(media.Digest) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.doubts++
+	return nil
+}
+
+func (a *answers) Tell(notices []phonelink.Notice) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.notices = append(a.notices, notices...)
+	return nil
+}

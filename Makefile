@@ -3,6 +3,7 @@
 PREFIX   ?= /usr/local
 FUZZTIME ?= 1m
 
+NODE_VERSION := 22.24.0
 LINT_VERSION := v2.15.0
 LINT         := .tools/$(LINT_VERSION)/golangci-lint
 NODE_MODULES := node_modules/.package-lock.json
@@ -18,6 +19,7 @@ GO_TEST    := HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go
 
 .PHONY: help run demo build install test test-quick lint soak bench clean
 .NOTPARALLEL:
+.DELETE_ON_ERROR:
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -34,7 +36,8 @@ build: needs-build $(NODE_MODULES) ## Write bin/hyraxtube and bin/hyrax-agent
 	CGO_ENABLED=1 go build -o bin/ ./cmd/hyraxtube
 	CGO_ENABLED=0 go build -o bin/ ./cmd/hyrax-agent
 
-install: build ## Install both programs under DESTDIR and PREFIX
+# Under sudo, Go is seldom on PATH, and a build would leave root's files behind.
+install: $(if $(SUDO_USER),,build) ## Install both programs under DESTDIR and PREFIX
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/hyraxtube bin/hyrax-agent "$(DESTDIR)$(PREFIX)/bin"
 
@@ -70,8 +73,12 @@ clean: ## Remove what the other targets made
 needs-%:
 	@scripts/needs $*
 
+# Debian 12 and Ubuntu 24.04 package Node 18, which Playwright refuses. There,
+# npm's scripts find a newer one in node_modules.
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund
+	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' || \
+		npm install --no-audit --no-fund --no-save node@$(NODE_VERSION)
 
 $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

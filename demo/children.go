@@ -38,11 +38,13 @@ func (d *demo) start(ctx context.Context, logPath, program string, args ...strin
 	}
 	d.children.Go(func() error {
 		_ = cmd.Wait() // ending is a fault or not by when it happens, whatever the status
-		if ctx.Err() != nil {
+		select {
+		case <-ctx.Done():
 			return nil
+		default:
+			said, _ := os.ReadFile(logPath) // the error is worth having without it
+			return fmt.Errorf("%s ended early (%v):\n%s", program, cmd.ProcessState, bytes.TrimSpace(said))
 		}
-		said, _ := os.ReadFile(logPath) // the error is worth having without it
-		return fmt.Errorf("%s ended early (%v):\n%s", program, cmd.ProcessState, bytes.TrimSpace(said))
 	})
 	return nil
 }

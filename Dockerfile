@@ -1,0 +1,32 @@
+FROM node:22-bookworm-slim AS pages
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --no-audit --no-fund
+COPY . .
+RUN npm run build
+
+# SQLite is linked with cgo, so this stage and the last share a Debian release.
+FROM golang:1.26-bookworm AS hub
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+COPY --from=pages /src/static/dist static/dist
+RUN CGO_ENABLED=1 go build -trimpath -ldflags=-s -o /out/hyraxtube ./cmd/hyraxtube
+
+FROM debian:bookworm-slim
+# A pinned version would stop building at Debian's next security update.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ffmpeg \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hyraxtube \
+    && install -d -m 700 -o hyraxtube -g hyraxtube /data
+COPY --from=hub /out/hyraxtube /usr/local/bin/
+
+USER 10001:10001
+ENV HYRAX_DATA=/data HYRAX_LISTEN=:8080
+VOLUME /data
+EXPOSE 8080
+ENTRYPOINT ["hyraxtube"]
+CMD ["serve"]

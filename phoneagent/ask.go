@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"hyraxtube/phoneagent/folder"
 	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/rules"
 )
@@ -45,7 +44,7 @@ func (p *publisher) takeAnswer(asked ledger.File, yes bool) error {
 	if f.Stamp != asked.Stamp || f.Chosen {
 		return nil
 	}
-	f.Chosen, f.Declined, f.Home = yes, !yes, folder.HomeOf(f.Path)
+	f.Chosen, f.Declined, f.Home = yes, !yes, p.watcher.HomeOf(f.Path)
 	p.dirty[f.Path] = true
 	return p.ledger.Record(f)
 }

@@ -88,7 +88,7 @@ func (p *publisher) takeChoices() error {
 		if f.Missing || f.Stamp != stamp {
 			f = f.Next(stamp)
 		}
-		f.Chosen, f.Declined, f.Held, f.Home = true, false, rules.Share, folder.HomeOf(path)
+		f.Chosen, f.Declined, f.Held, f.Home = true, false, rules.Share, p.watcher.HomeOf(path)
 		if err := p.ledger.TakeChoice(f); err != nil {
 			return err
 		}

@@ -72,7 +72,7 @@ func (p *publisher) newestFirst(a, b string) int {
 // examineUnseen returns the record of a file that is out of sight. One that
 // may yet come back stays dirty.
 func (p *publisher) examineUnseen(f ledger.File) ledger.File {
-	if worthKeeping(f) && !folder.Deleted(f.Path, f.Home) {
+	if worthKeeping(f) && !p.watcher.Deleted(f.Path, f.Home) {
 		p.watcher.Add(f.Path) // it may only be outside the camera folder
 		p.dirty[f.Path] = true
 		return f
@@ -92,7 +92,7 @@ func (p *publisher) examine(f ledger.File, stamp folder.Stamp) ledger.File {
 		f = f.Next(stamp)
 	}
 	if worthKeeping(f) {
-		f.Home = folder.HomeOf(f.Path)
+		f.Home = p.watcher.HomeOf(f.Path)
 	}
 	if p.ledger.Item(f.Digest).Shared() {
 		f.Held = rules.Share

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"hyraxtube/internal/media"
@@ -102,29 +103,26 @@ func TestFolderOutOfReachLosesNothing(t *testing.T) {
 	p := newPhone(t, h)
 	p.start()
 	e := p.share("card/goal.mp4")
-	client, _ := h.call(1)
 	elsewhere := p.path(".elsewhere")
 
+	// An unmount is one step, and these are two, so the agent is not watching.
+	p.stop()
 	check(t, os.Rename(p.path("card"), elsewhere))
-	p.share("while-missing.mp4")
+	check(t, os.Mkdir(p.path("card"), 0o700)) // the bare mount point
+	p.start()
+	p.share("while-unmounted.mp4")
+	client, _ := h.call(2)
 	_, err := pull(t, client, e)
 	expectKind(t, err, media.ErrAway)
 
-	check(t, os.Mkdir(p.path("card"), 0o700)) // the bare mount point
-	p.stop()
-	p.start()
-	p.share("while-unmounted.mp4")
-
-	check(t, os.Remove(p.path("card")))
-	check(t, os.Rename(elsewhere, p.path("card")))
+	check(t, syscall.Rename(elsewhere, p.path("card"))) // unlike os.Rename, it replaces an empty folder
 	check(t, os.Chmod(p.path("card"), 0))
 	p.share("while-unreadable.mp4")
 	check(t, os.Chmod(p.path("card"), 0o700))
 
-	client, _ = h.call(2)
 	_, err = pull(t, client, e)
 	check(t, err)
-	h.expectNames("goal.mp4", "while-missing.mp4", "while-unmounted.mp4", "while-unreadable.mp4")
+	h.expectNames("goal.mp4", "while-unmounted.mp4", "while-unreadable.mp4")
 }
 
 func TestDeletedAtTheHubStaysDeleted(t *testing.T) {

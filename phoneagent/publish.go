@@ -44,7 +44,7 @@ func (p *publisher) conclude(path string, stamp folder.Stamp, o original, err er
 		return nil
 	}
 	f := p.withFacts(old, o.Facts, err)
-	f.Digest, f.Home = o.Digest, folder.HomeOf(f.Path)
+	f.Digest, f.Home = o.Digest, p.watcher.HomeOf(f.Path)
 	known := p.ledger.Item(f.Digest)
 	if known.Shared() {
 		return p.addCopy(f)

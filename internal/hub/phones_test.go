@@ -151,14 +151,14 @@ func TestAnItemLastsAsLongAsACopy(t *testing.T) {
 	s.north.Await(safe, "only on the server rack", func(it hubtest.Item) bool { return it.Racks() == "/server-rack" })
 	hubtest.Eventually(t, "the lost item's preview is erased", func() bool { return len(s.files("previews")) == 0 })
 
-	only.Gone = false
+	only.Gone, only.Name = false, "renamed.jpg"
 	phone.Publish(only)
 	if back := s.north.Find(s.event, only.Name); back.ID != lost.ID {
 		t.Errorf("it came back as %s, and was %s", back.ID, lost.ID)
 	}
 }
 
-func TestADeletedItemIsNotPublishedAgain(t *testing.T) {
+func TestADeletedItemIsNotPublishedAgainNorAnEditOfIt(t *testing.T) {
 	s := newScene(t, hub.Config{})
 	h := s.hold(t, mediatest.Clip{})
 	s.organiser.Do("DELETE", h.Path(), nil).Expect(204)
@@ -166,7 +166,10 @@ func TestADeletedItemIsNotPublishedAgain(t *testing.T) {
 	if last := notices[len(notices)-1]; last.State != media.Deleted || last.Epoch == 0 {
 		t.Errorf("when the deletion returned, the phone had heard %+v", last)
 	}
+	edit := photo(t, "edit.jpg")
+	edit.Replaces = h.file.Digest
 	h.phone.Publish(h.file)
+	h.phone.Publish(edit)
 	s.settle(t, h.phone)
 	if page := s.north.Search(s.event, ""); page.Total != 0 {
 		t.Errorf("found %+v", page)

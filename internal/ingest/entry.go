@@ -11,7 +11,27 @@ import (
 	"hyraxtube/internal/phonelink"
 )
 
-// record brings the catalog into line with one vetted entry of a phone's feed.
+// admit returns an entry fit to record, or the reason to refuse it.
+func (in *Ingest) admit(ctx context.Context, phone *fleet.Phone, e phonelink.Entry) (_ phonelink.Entry, refusal string, err error) {
+	if e.Gone {
+		return e, "", nil
+	}
+	if e.TimeSource.ByDeviceClock() {
+		e.Start = e.Start.Add(-phone.ClockOffset)
+	}
+	if e.Original, err = vet(e.Original); err != nil {
+		return e, err.Error(), nil //nolint:nilerr // the fault is the entry's
+	}
+	// A phone that was away at the deletion does not know to hold this back.
+	if before, err := in.catalog.ItemWith(ctx, phone.Guest.ID, e.Replaces); before.State == media.Deleted {
+		return e, "it is an edit of an item that was deleted", nil
+	} else if err != nil && !errors.Is(err, media.ErrNotFound) {
+		return e, "", err
+	}
+	return e, "", nil
+}
+
+// record brings the catalog into line with one admitted entry of a phone's feed.
 // It looks only among that phone's guest's items, so no claim touches another's.
 func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink.Entry) error {
 	it, err := tx.ItemWith(ctx, phone.Guest.ID, e.Digest)
@@ -29,9 +49,9 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 			return err
 		}
 	}
-	// A location log may have placed it since it was published.
-	if !it.OnPhone || it.Place == nil && e.Place != nil {
-		it.State, it.OnPhone, it.Place = media.Live, true, cmp.Or(it.Place, e.Place)
+	// It may have been renamed, or placed by a location log, since it was published.
+	if !it.OnPhone || it.Name != e.Name || it.Place == nil && e.Place != nil {
+		it.State, it.OnPhone, it.Name, it.Place = media.Live, true, e.Name, cmp.Or(it.Place, e.Place)
 		if err := tx.Save(ctx, &it); err != nil {
 			return err
 		}

@@ -57,22 +57,21 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 	defer cancel()
 	var accepted []phonelink.Entry
 	var refusals []phonelink.Notice
-	var fetches errgroup.Group
 	for _, e := range entries {
-		if !e.Gone {
-			if e.TimeSource.ByDeviceClock() {
-				e.Start = e.Start.Add(-phone.ClockOffset)
-			}
-			var err error
-			if e.Original, err = vet(e.Original); err != nil {
-				refusals = append(refusals, phonelink.Notice{Digest: e.Digest, Refusal: err.Error()})
-				continue
-			}
-			if e.Preview {
-				fetches.Go(func() error { return in.fetchPreview(ctx, phone, e.Digest) })
-			}
+		e, refusal, err := in.admit(ctx, phone, e)
+		if err != nil {
+			return err
+		} else if refusal != "" {
+			refusals = append(refusals, phonelink.Notice{Digest: e.Digest, Refusal: refusal})
+		} else {
+			accepted = append(accepted, e)
 		}
-		accepted = append(accepted, e)
+	}
+	var fetches errgroup.Group
+	for _, e := range accepted {
+		if e.Preview && !e.Gone {
+			fetches.Go(func() error { return in.fetchPreview(ctx, phone, e.Digest) })
+		}
 	}
 	if err := fetches.Wait(); err != nil {
 		return err

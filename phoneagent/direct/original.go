@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"strings"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -17,11 +16,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	// The grant is the only credential, so a page of any origin may use it.
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	w.Header().Set("Access-Control-Expose-Headers", "*")
-	plain := w.Header().Clone()
 	if err := s.serveOriginal(w, r); err != nil {
 		status, message := mediahttp.Explain(err)
-		clear(w.Header())
-		maps.Copy(w.Header(), plain)
 		maps.Copy(w.Header(), mediahttp.Advise(status))
 		http.Error(w, message, status)
 	}
@@ -44,22 +40,15 @@ func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if strings.Contains(r.Header.Get("Range"), ",") {
-		// No player asks for several ranges, and each would cost a chunk's hashing.
-		r.Header.Del("Range")
-	}
 	content := &verified{file: file, hashes: hashes, index: -1}
-	answer := &deferred{ResponseWriter: w}
-	mediahttp.ServeOriginal(answer, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
-	if content.err == nil {
-		answer.begin()
-	} else if !answer.begun {
-		err = media.Errorf(media.ErrAway, "the file cannot be read just now")
-	}
+	err = mediahttp.StreamOriginal(impatient{w}, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
 	if errors.Is(content.err, chunk.ErrMismatch) {
-		return errors.Join(err, s.doubt(digest))
+		_ = s.doubt(digest) // if it fails, the next reader finds the same
 	}
-	return err
+	if err != nil {
+		return media.Errorf(media.ErrAway, "the file cannot be read just now")
+	}
+	return nil
 }
 
 // verified reads a file a chunk at a time, and gives out only chunks that match.
@@ -95,24 +84,10 @@ func (v *verified) load(index int64) error {
 	return v.hashes.Check(index, v.data)
 }
 
-// deferred holds back the status and headers until there are bytes to follow them.
-type deferred struct {
-	http.ResponseWriter
-	status int
-	begun  bool
-}
+// impatient gives up on a viewer who has stopped taking bytes.
+type impatient struct{ http.ResponseWriter }
 
-func (d *deferred) WriteHeader(status int) { d.status = status }
-
-func (d *deferred) Write(p []byte) (int, error) {
-	d.begin()
-	_ = http.NewResponseController(d.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // if it fails, so does Write
-	return d.ResponseWriter.Write(p)
-}
-
-func (d *deferred) begin() {
-	if !d.begun {
-		d.begun = true
-		d.ResponseWriter.WriteHeader(d.status)
-	}
+func (w impatient) Write(p []byte) (int, error) {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // if it fails, so does Write
+	return w.ResponseWriter.Write(p)
 }

@@ -34,7 +34,7 @@ func (w *Watcher) visit(path string, info fs.FileInfo, now time.Time) {
 		d = &dir{}
 		w.dirs[path] = d
 	}
-	if d.info == nil || StampOf(info) != StampOf(d.info) || info.Mode() != d.info.Mode() || homeOf(info) != homeOf(d.info) {
+	if d.info == nil || StampOf(info) != StampOf(d.info) || info.Mode() != d.info.Mode() || identityOf(info) != identityOf(d.info) {
 		d.changed = now
 	}
 	d.info, d.visited = info, w.polls

@@ -4,5 +4,5 @@ package folder
 
 import "io/fs"
 
-// homeOf tells no folders apart: on Windows an unmounted drive's path goes with it.
-func homeOf(fs.FileInfo) Home { return Home{} }
+// identityOf tells no folders apart: on Windows an unmounted drive's path goes with it.
+func identityOf(fs.FileInfo) identity { return identity{} }

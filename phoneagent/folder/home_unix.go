@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func homeOf(info fs.FileInfo) Home {
+func identityOf(info fs.FileInfo) identity {
 	stat := info.Sys().(*syscall.Stat_t)
-	return Home{Device: uint64(stat.Dev), Inode: stat.Ino} //nolint:unconvert // Dev's type differs between systems
+	return identity{Device: uint64(stat.Dev), Inode: stat.Ino} //nolint:unconvert // Dev's type differs between systems
 }

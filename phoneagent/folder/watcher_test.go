@@ -104,9 +104,14 @@ func TestDeleted(t *testing.T) {
 		then func(dir, file string) error
 		want bool
 	}{
-		"present":          {func(_, _ string) error { return nil }, false},
-		"the only file":    {func(_, file string) error { return os.Remove(file) }, true},
-		"a missing folder": {func(dir, _ string) error { return os.Rename(dir, dir+"2") }, false},
+		"present":         {func(_, _ string) error { return nil }, false},
+		"the only file":   {func(_, file string) error { return os.Remove(file) }, true},
+		"with its folder": {func(dir, _ string) error { return os.RemoveAll(dir) }, true},
+		"a missing root":  {func(dir, _ string) error { return os.Rename(filepath.Dir(dir), filepath.Dir(dir)+"2") }, false},
+		"an unmounted root": {func(dir, _ string) error {
+			check(t, os.Rename(filepath.Dir(dir), filepath.Dir(dir)+"2"))
+			return os.Mkdir(filepath.Dir(dir), 0o700)
+		}, false},
 		"a bare mount point": {func(dir, _ string) error {
 			check(t, os.Rename(dir, dir+"2"))
 			return os.Mkdir(dir, 0o700)
@@ -116,12 +121,13 @@ func TestDeleted(t *testing.T) {
 			return os.Symlink(dir+"2", file)
 		}, true},
 	} {
-		dir := filepath.Join(t.TempDir(), "card")
+		dir := filepath.Join(t.TempDir(), "DCIM", "card")
 		file := filepath.Join(dir, "clip")
 		write(t, file, 1)
-		home := HomeOf(file)
+		w := Watch(filepath.Dir(dir), "")
+		home := w.HomeOf(file)
 		check(t, c.then(dir, file))
-		if got := Deleted(file, home); got != c.want {
+		if got := w.Deleted(file, home); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

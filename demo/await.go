@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -50,6 +54,28 @@ func reachable(s shot, it item) error {
 		return fmt.Errorf("available is %t, not %t", it.Available, want)
 	}
 	return nil
+}
+
+// showsEvent follows a sign-in link as a browser would, and wants the event on the page.
+func showsEvent(ctx context.Context, link string) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
+	if err != nil {
+		return err
+	}
+	jar, err := cookiejar.New(nil)
+	if err != nil {
+		return err
+	}
+	resp, err := (&http.Client{Jar: jar, Timeout: patience}).Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	page, err := io.ReadAll(resp.Body)
+	if err == nil && !strings.Contains(string(page), eventName) {
+		err = fmt.Errorf("%s leads to a page without the event (%s)", link, resp.Status)
+	}
+	return err
 }
 
 // poll tries until it succeeds. When patience runs out, it returns the last error.

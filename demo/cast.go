@@ -50,6 +50,8 @@ type shot struct {
 	caption string
 }
 
+const eventName = "Reds v Blues"
+
 // matchSoFar is how long ago the match began when the demo starts.
 const matchSoFar = 40 * time.Minute
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -26,7 +27,7 @@ func (d *demo) play(ctx context.Context) (err error) {
 	if d.hub, err = d.startHub(ctx); err != nil {
 		return err
 	}
-	if d.event, err = d.hub.createEvent(ctx, "Reds v Blues", "Europe/London", kickOff); err != nil {
+	if d.event, err = d.hub.createEvent(ctx, eventName, "Europe/London", kickOff); err != nil {
 		return err
 	}
 	for _, g := range guests {
@@ -48,19 +49,20 @@ func (d *demo) play(ctx context.Context) (err error) {
 	}
 
 	fmt.Printf("All %d are published and rated, after %.0f s.\n", len(shots), time.Since(began).Seconds())
-	if d.check {
-		return nil
-	}
 	// A browser keeps one credential for each host name, so each role gets its own name.
-	fmt.Printf(welcome, d.hub.url, d.hub.adminToken, strings.Replace(d.hub.url, "127.0.0.1", "localhost", 1), browser.token,
-		browser.Seat, first(guests, noLog).Seat, leaver.Seat)
+	organiserLink := d.hub.url + "/signin/" + d.hub.adminToken
+	guestLink := strings.Replace(d.hub.url, "127.0.0.1", "localhost", 1) + "/signin/" + browser.token
+	if d.check {
+		return errors.Join(showsEvent(ctx, organiserLink), showsEvent(ctx, guestLink))
+	}
+	fmt.Printf(welcome, organiserLink, guestLink, browser.Seat, first(guests, noLog).Seat, leaver.Seat)
 	guests = slices.DeleteFunc(guests, func(g *guest) bool { return g == leaver })
 	return d.keepFilming(ctx, random, guests, kickOff.Add(90*time.Minute))
 }
 
 const welcome = `
-  Organiser:  %s/signin/%s
-  Guest:      %s/signin/%s
+  Organiser:  %s
+  Guest:      %s
 
 Both links work side by side in one browser. The guest is %q,
 who uploaded and captioned a few items. The rest are still on the phones.
@@ -104,22 +106,26 @@ func (d *demo) publish(ctx context.Context, shots []shot) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			path := d.path(s.by, s.Name())
-			if err := s.Write(ctx, path); err != nil {
-				return err
-			}
-			if s.by.habit == uploads {
-				return d.hub.upload(ctx, d.event, s, path)
-			}
-			if s.by.habit != noLog {
-				if err := os.WriteFile(d.path(s.by, "sensors", s.Name()+".csv"), s.Log(), 0o600); err != nil {
-					return err
-				}
-			}
-			return os.Rename(path, d.path(s.by, "DCIM", s.Name()))
+			return d.shoot(ctx, s)
 		})
 	}
 	return crew.Wait()
+}
+
+func (d *demo) shoot(ctx context.Context, s shot) error {
+	if s.by.habit == logs || s.by.habit == leaves {
+		if err := os.WriteFile(d.path(s.by, "sensors", s.Name()+".csv"), s.Log(), 0o600); err != nil {
+			return err
+		}
+	}
+	path := d.path(s.by, s.Name())
+	if err := s.Write(ctx, path); err != nil {
+		return err
+	}
+	if s.by.habit == uploads {
+		return d.hub.upload(ctx, d.event, s, path)
+	}
+	return os.Rename(path, d.path(s.by, "DCIM", s.Name()))
 }
 
 // path returns a path on a guest's device.

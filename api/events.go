@@ -85,6 +85,6 @@ func (s *server) qr(w http.ResponseWriter, r *http.Request, id string) error {
 		return err
 	}
 	w.Header().Set("Content-Type", "image/svg+xml")
-	_, _ = w.Write(image) // fails only if the client has gone
+	_, _ = w.Write(image) //nolint:gosec // the image holds only numbers, and no text of a user's
 	return nil
 }

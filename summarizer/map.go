@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/jobs"
@@ -64,25 +63,25 @@ type result struct {
 
 // work runs tasks at a site until they are done or it leaves.
 func (s *Summarizer) work(ctx context.Context, at site, tasks []catalog.Task) {
-	var maps errgroup.Group
-	maps.SetLimit(at.width)
+	var maps sync.WaitGroup
+	defer maps.Wait()
+	running := make(chan struct{}, at.width)
 	for _, task := range tasks {
-		maps.Go(func() error {
-			if ctx.Err() != nil || at.hasLeft() {
-				return nil
-			}
-			r := result{task: task}
-			if r.output, r.err = s.mapOne(ctx, at, task); r.err != nil && at.hasLeft() {
-				return nil // no fault of the task's, which waits for the phone's return
+		if running <- struct{}{}; ctx.Err() != nil || at.hasLeft() {
+			return
+		}
+		maps.Go(func() {
+			defer func() { <-running }()
+			output, err := s.mapOne(ctx, at, task)
+			if err != nil && at.hasLeft() {
+				return // no fault of the task's, which waits for the phone's return
 			}
 			select {
-			case s.results <- r:
+			case s.results <- result{task, output, err}:
 			case <-ctx.Done():
 			}
-			return nil
 		})
 	}
-	_ = maps.Wait() // errors travel in the results
 }
 
 func (s *Summarizer) mapOne(ctx context.Context, at site, task catalog.Task) ([]byte, error) {

@@ -33,13 +33,13 @@ func (r report) writeJSON(w io.Writer) error {
 }
 
 func (r report) writeText(w io.Writer) error {
-	text := plain(r[0].value) + "\n"
+	text := fmt.Appendln(nil, plain(r[0].value))
 	for _, f := range r[1:] {
 		if f.value != nil {
-			text += fmt.Sprintf("  %-15s%s\n", f.name, plain(f.value))
+			text = fmt.Appendf(text, "  %-15s%s\n", f.name, plain(f.value))
 		}
 	}
-	_, err := io.WriteString(w, text)
+	_, err := w.Write(text)
 	return err
 }
 

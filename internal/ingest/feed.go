@@ -58,12 +58,12 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 	var accepted []phonelink.Entry
 	var refusals []phonelink.Notice
 	for _, e := range entries {
-		e, refusal, err := in.admit(ctx, phone, e)
-		if err != nil {
+		switch e, refusal, err := in.admit(ctx, phone, e); {
+		case err != nil:
 			return err
-		} else if refusal != "" {
+		case refusal != "":
 			refusals = append(refusals, phonelink.Notice{Digest: e.Digest, Refusal: refusal})
-		} else {
+		default:
 			accepted = append(accepted, e)
 		}
 	}

@@ -113,7 +113,7 @@ type sender struct{ io.Reader }
 
 func (s sender) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
 		err = media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
 	}
 	return n, err

@@ -54,8 +54,8 @@ func (s *svg) Write(modules qrcode.Matrix) error {
 			fmt.Fprintf(&s.Buffer, "M%d %dh1v1h-1z", x+margin, y+margin)
 		}
 	})
-	s.WriteString(`"/></svg>`)
-	return nil
+	_, err := s.WriteString(`"/></svg>`)
+	return err
 }
 
 func (*svg) Close() error { return nil }

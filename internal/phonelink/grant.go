@@ -4,6 +4,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"net/netip"
 	"net/url"
@@ -40,12 +41,11 @@ func (k SigningKey) Sign(addr netip.AddrPort, g Grant) *url.URL {
 // phone must still compare its epoch with that of the file's latest Notice.
 func (k SigningKey) Verify(u *url.URL, hubNow time.Time) (Grant, error) {
 	query := u.Query()
-	// What does not parse is left zero, and fails the signature.
-	file, _ := media.ParseDigest(strings.TrimPrefix(u.Path, "/files/"))
+	file, fileErr := media.ParseDigest(strings.TrimPrefix(u.Path, "/files/"))
 	epoch, epochErr := strconv.ParseInt(query.Get("epoch"), 10, 64)
-	expires, _ := strconv.ParseInt(query.Get("expires"), 10, 64)
+	expires, expiresErr := strconv.ParseInt(query.Get("expires"), 10, 64)
 	g := Grant{File: file, Epoch: epoch, Expires: time.Unix(expires, 0)}
-	if k == "" || epochErr != nil || !hmac.Equal([]byte(query.Get("sig")), []byte(k.signature(g))) {
+	if k == "" || errors.Join(fileErr, epochErr, expiresErr) != nil || !hmac.Equal([]byte(query.Get("sig")), []byte(k.signature(g))) {
 		return Grant{}, media.Errorf(media.ErrForbidden, "this link is not valid; ask the hub for the item again")
 	}
 	if hubNow.After(g.Expires) {

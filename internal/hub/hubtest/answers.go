@@ -2,11 +2,16 @@ package hubtest
 
 import (
 	"context"
+	"math"
+	"strings"
+	"testing"
+	"time"
 
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/sensorlog"
 )
 
 // answers is a Phone's phonelink.Phone for one call.
@@ -63,4 +68,17 @@ func (a *answers) Tell(notices []phonelink.Notice) error {
 	defer a.mu.Unlock()
 	a.notices = append(a.notices, notices...)
 	return nil
+}
+
+// Measured returns the result of the quality job's map for a second of the given shake.
+func Measured(t testing.TB, shake float64) []byte {
+	samples := make([]sensorlog.Sample, 50)
+	for i := range samples {
+		samples[i] = sensorlog.Sample{T: time.Duration(i) * 20 * time.Millisecond, X: float32(shake * math.Sqrt2 * math.Sin(float64(i)/2))}
+	}
+	result, err := jobs.Map(t.Context(), jobs.Quality, jobs.Input{
+		Source: strings.NewReader(""), Facts: media.Facts{Kind: media.Video, Duration: time.Second}, Motion: samples,
+	})
+	Must(t, err)
+	return result
 }

@@ -17,7 +17,7 @@ import (
 // AdminToken is the organiser's credential on the hubs that tests start.
 const AdminToken = "organiser-token"
 
-// Loopback, as a hub's VenueNets, puts every test's viewers and phones in-network.
+// Loopback is the VenueNets that puts a test's viewers and phones in-network.
 var Loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 
 // Start runs a hub in this process until stop is called or the test ends, and

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"slices"
 
 	"hyraxtube/internal/media"
 )
@@ -85,7 +86,7 @@ func (h *Hasher) Hashes() Hashes {
 	if h.size%Size == 0 {
 		return h.done
 	}
-	return h.open.Sum(h.done[:len(h.done):len(h.done)])
+	return h.open.Sum(slices.Clip(h.done))
 }
 
 // Sum reads src from start to end and returns its hashes.

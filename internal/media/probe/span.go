@@ -2,6 +2,7 @@ package probe
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -53,7 +54,7 @@ func (f *file) at(off int64) []byte {
 		i = len(f.pages) - 1
 		data := f.pages[i].data[:min(pageSize, f.src.Size()-start)]
 		if n, err := f.src.ReadAt(data, start); n < len(data) {
-			if err == nil || err == io.EOF {
+			if err == nil || errors.Is(err, io.EOF) {
 				err = io.ErrUnexpectedEOF
 			}
 			f.err = fmt.Errorf("read at byte %d: %w", start, err)

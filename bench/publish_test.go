@@ -1,0 +1,107 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"hyraxtube/e2e/programs"
+	"hyraxtube/internal/hub/hubtest"
+	"hyraxtube/internal/media/mediatest"
+)
+
+// noisyClip returns a 1080p clip of about 100 MB that is hard to compress, so
+// that its poster is as slow to decode and as large as a real one can be.
+func noisyClip(b *testing.B) string {
+	second := mediatest.FFmpeg(b, "second.mp4", "-f", "lavfi", "-i", "testsrc2=size=1920x1080:rate=30,noise=alls=40:allf=t",
+		"-t", "1", "-c:v", "libx264", "-preset", "veryfast", "-b:v", "20M", "-maxrate", "20M", "-bufsize", "10M", "-pix_fmt", "yuv420p")
+	return mediatest.FFmpeg(b, "clip.mp4", "-stream_loop", "-1", "-i", second, "-c", "copy", "-fs", "100000000")
+}
+
+// A 100 MB clip, from appearing in the camera folder to being found and rated.
+func BenchmarkPublish100MB(b *testing.B) {
+	hub, phone, clip := programs.StartHub(b, b.TempDir()), programs.NewPhone(b), noisyClip(b)
+	event := hub.CreateEvent(nil)
+	air := hubtest.NewAir(b, event)
+	phone.Join(air.Event)
+	var found, rated, bytes []float64
+	for i := range 5 {
+		name := fmt.Sprint(i, ".mp4")
+		next := mediatest.FFmpeg(b, name, "-i", clip, "-c", "copy", "-metadata", "title="+name)
+		before := air.Up.Load() + air.Down.Load()
+		var it hubtest.Item
+		phone.Shoot(next)
+		found = append(found, seconds(func() { it = hub.Find(event, name) }))
+		rated = append(rated, found[i]+seconds(func() { hub.Await(it, "rated", hubtest.Item.Rated) }))
+		bytes = append(bytes, float64(air.Up.Load()+air.Down.Load()-before))
+	}
+	report(b, map[string]float64{
+		"s-to-searchable": median(found), "s-to-searchable-worst": slices.Max(found), "s-to-rated": median(rated), "air-B-worst": slices.Max(bytes),
+	})
+}
+
+// What each real file costs on the air, both ways, until it is rated; and the
+// agent's memory once it has been through them all.
+func BenchmarkPublishCorpus(b *testing.B) {
+	hub, phone := programs.StartHub(b, b.TempDir()), programs.NewPhone(b)
+	event := hub.CreateEvent(nil)
+	air := hubtest.NewAir(b, event)
+	agent := phone.Join(air.Event)
+	atStart := agent.Megabytes("VmRSS")
+	var costs []float64
+	for _, file := range corpus(b) {
+		before := air.Up.Load() + air.Down.Load()
+		hubtest.Must(b, exec.Command(programs.Path("hyrax-agent"), "publish", "--state", phone.State, file).Run())
+		// Sound, and the photo whose picture is cut short, are never rated.
+		if it := hub.Find(event, filepath.Base(file)); it.Kind != "audio" && !strings.Contains(file, "shortened") {
+			hub.Await(it, "rated", hubtest.Item.Rated)
+		}
+		costs = append(costs, float64(air.Up.Load()+air.Down.Load()-before))
+	}
+	time.Sleep(20 * time.Second) // being idle is what is measured
+	report(b, map[string]float64{
+		"air-B-median": median(costs), "air-B-worst": slices.Max(costs),
+		"agent-MB-at-start": atStart, "agent-MB-idle": agent.Megabytes("VmRSS"), "agent-MB-peak": agent.Megabytes("VmHWM"),
+	})
+}
+
+// corpus returns the corpus's real files, or those with the given extensions.
+func corpus(b *testing.B, extensions ...string) []string {
+	files, err := filepath.Glob(mediatest.Corpus(b, "media", "*"))
+	hubtest.Must(b, err)
+	return slices.DeleteFunc(files, func(file string) bool {
+		ext := filepath.Ext(file)
+		return ext == ".md" || ext == ".json" || len(extensions) > 0 && !slices.Contains(extensions, ext)
+	})
+}
+
+// One file's whole life: hashed, watched directly and by passthrough, copied to
+// the server rack, watched from there, and uploaded.
+func BenchmarkMemory(b *testing.B) {
+	for _, size := range []int64{100e6, 3e9} {
+		b.Run(fmt.Sprintf("%.0fMB", float64(size)/1e6), func(b *testing.B) {
+			hub, phone := programs.StartHub(b, b.TempDir(), "--venue-net", "127.0.0.0/8"), programs.NewPhone(b)
+			event := hub.CreateEvent(nil)
+			guest, path := hub.Join(event, "North stand"), phone.Shoot(mediatest.Clip{Padding: size}.Write(b))
+			agent := phone.Join(event)
+			it := guest.Find(event, "clip.mp4")
+			speed := func(fn func()) float64 { return float64(it.Size) / 1e6 / seconds(fn) }
+			figures := map[string]float64{
+				"MB/s-direct":      speed(func() { drain(guest, guest.Get(it.Content()).Expect(307).Header.Get("Location"), it.Size) }),
+				"MB/s-passthrough": speed(func() { drain(guest, it.Content()+"?via=hub", it.Size) }),
+			}
+			drain(hub.Client, it.Content(), 1, "Range", "bytes=0-0")
+			guest.Await(it, "on the server rack", hubtest.Item.OnServer)
+			figures["MB/s-server"] = speed(func() { drain(guest, it.Content(), it.Size) })
+			figures["MB/s-upload"] = speed(func() { guest.Upload(event, "file", path).Expect(201) })
+			figures["hub-MB-peak"], figures["agent-MB-peak"] = hub.Megabytes("VmHWM"), agent.Megabytes("VmHWM")
+			report(b, figures)
+			hubtest.Must(b, os.Remove(path))
+		})
+	}
+}

@@ -1,0 +1,107 @@
+// Package programs builds the hub and the agent and runs them as separate
+// processes, for end-to-end tests and benchmarks.
+package programs
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"sync"
+	"syscall"
+	"testing"
+
+	"hyraxtube/internal/hub/hubtest"
+)
+
+var bin string
+
+// Main builds the programs and runs a package's tests.
+func Main(m *testing.M) {
+	var err error
+	if bin, err = os.MkdirTemp("", "hyrax-bin"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(bin)
+	for name, cgo := range map[string]string{"hyraxtube": "1", "hyrax-agent": "0"} {
+		build := exec.Command("go", "build", "-o", bin, "hyraxtube/cmd/"+name)
+		build.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
+		if out, err := build.CombinedOutput(); err != nil {
+			panic(fmt.Sprintf("build %s: %v\n%s", name, err, out))
+		}
+	}
+	m.Run()
+}
+
+// Path returns the path of one of the programs.
+func Path(name string) string { return filepath.Join(bin, name) }
+
+// Process is a running program.
+type Process struct {
+	t      testing.TB
+	cmd    *exec.Cmd
+	exited chan struct{}
+
+	mu     sync.Mutex // guards output
+	output bytes.Buffer
+}
+
+// Start runs a program, with env added to its environment, until the test ends.
+func Start(t testing.TB, env []string, path string, args ...string) *Process {
+	t.Helper()
+	p := &Process{t: t, cmd: exec.Command(path, args...), exited: make(chan struct{})}
+	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(os.Environ(), env...), p, p
+	hubtest.Must(t, p.cmd.Start())
+	go func() {
+		_ = p.cmd.Wait() // Stop reports the status
+		close(p.exited)
+	}()
+	t.Cleanup(func() {
+		if p.Stop(syscall.SIGTERM); t.Failed() {
+			t.Logf("%s said:\n%s", filepath.Base(path), p.Output())
+		}
+	})
+	return p
+}
+
+func (p *Process) Write(b []byte) (int, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.Write(b)
+}
+
+// Output returns all that the program has printed.
+func (p *Process) Output() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.output.String()
+}
+
+// Says waits for the program to print a pattern, and returns the pattern's last group.
+func (p *Process) Says(pattern string) string {
+	p.t.Helper()
+	re := regexp.MustCompile(pattern)
+	hubtest.Eventually(p.t, "the program prints "+pattern, func() bool { return re.MatchString(p.Output()) })
+	return re.FindStringSubmatch(p.Output())[re.NumSubexp()]
+}
+
+// Stop signals the program, and returns its exit status once it has ended.
+func (p *Process) Stop(signal syscall.Signal) int {
+	_ = p.cmd.Process.Signal(signal) // fails if it has ended already
+	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
+}
+
+// Megabytes returns a line of the process's status on Linux: VmRSS is its
+// resident memory, and VmHWM the most that it has had.
+func (p *Process) Megabytes(field string) float64 {
+	p.t.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	hubtest.Must(p.t, err)
+	kib, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	hubtest.Must(p.t, err)
+	return kib * 1024 / 1e6
+}

@@ -1,0 +1,65 @@
+package programs
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"hyraxtube/internal/hub/hubtest"
+)
+
+// Hub is a hyraxtube serve process, and its organiser.
+type Hub struct {
+	*Process
+	hubtest.Client
+}
+
+// StartHub runs a hub on loopback, and returns once it is ready. Flags override its defaults.
+func StartHub(t testing.TB, data string, flags ...string) Hub {
+	t.Helper()
+	p := Start(t, nil, Path("hyraxtube"), append([]string{
+		"serve", "--data", data, "--listen", "127.0.0.1:0", "--admin-token", hubtest.AdminToken,
+		"--summarize-every", "100ms", "--guest-rate", "0",
+	}, flags...)...)
+	return Hub{p, hubtest.Client{T: t, Hub: p.Says(`Guests: +(\S+)\n`), Token: hubtest.AdminToken}}
+}
+
+// Phone is the folders of a phone, which outlast its agent's process.
+type Phone struct {
+	t                   testing.TB
+	Camera, Logs, State string
+	// Env is added to the agent's environment.
+	Env []string
+}
+
+// NewPhone returns a phone with nothing on it.
+func NewPhone(t testing.TB) *Phone {
+	return &Phone{t: t, Camera: t.TempDir(), Logs: t.TempDir(), State: t.TempDir()}
+}
+
+// Join runs the phone's agent, and returns once it is connected.
+func (p *Phone) Join(e hubtest.Event) *Process {
+	p.t.Helper()
+	agent := Start(p.t, p.Env, Path("hyrax-agent"), "join", e.JoinURL, "--yes", "--name", "Row F",
+		"--dir", p.Camera, "--sensors", p.Logs, "--state", p.State, "--listen", "127.0.0.1:0")
+	agent.Says("Connected to the hub")
+	return agent
+}
+
+// Shoot moves a file into the camera folder, and returns its path there.
+func (p *Phone) Shoot(path string) string {
+	p.t.Helper()
+	return p.move(path, p.Camera)
+}
+
+// Record moves a file among the sensor logs.
+func (p *Phone) Record(path string) {
+	p.t.Helper()
+	p.move(path, p.Logs)
+}
+
+func (p *Phone) move(path, dir string) string {
+	moved := filepath.Join(dir, filepath.Base(path))
+	hubtest.Must(p.t, os.Rename(path, moved))
+	return moved
+}

@@ -1,0 +1,66 @@
+package transfer
+
+import (
+	"errors"
+	"os"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+)
+
+func TestNextRunNeverAsksTwiceAndNeverLeavesAReaderWaiting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		chunks := rapid.SliceOfN(rapid.SampledFrom([]byte{missing, missing, coming, held}), 1, 60).Draw(t, "chunks")
+		end := rapid.Int64Range(1, int64(len(chunks))).Draw(t, "end")
+		at, window := rapid.Int64Range(0, end-1).Draw(t, "at"), rapid.Int64Range(1, lastWindow).Draw(t, "window")
+		first, last := nextRun(chunks, at, window, end)
+		if chunks[at] == missing && (first != at || last == at) {
+			t.Fatalf("run %d to %d leaves out the chunk that is needed", first, last)
+		}
+		for i := first; i < last; i++ {
+			if chunks[i] != missing || i < at || i >= min(at+window, end) {
+				t.Fatalf("run %d to %d takes in chunk %d", first, last, i)
+			}
+		}
+	})
+}
+
+func TestTheCacheEvictsTheLongestUnreadAndNothingInUse(t *testing.T) {
+	dir := t.TempDir()
+	c := newCache(dir, 2*chunk.Size)
+	read := func(id media.ItemID) *pull {
+		p, err := c.acquire(media.Item{ID: id, Original: media.Original{Size: chunk.Size}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.chunks[0] = held
+		return p
+	}
+	expect := func(ids ...media.ItemID) {
+		t.Helper()
+		for _, id := range ids {
+			if c.pulls[id] == nil {
+				t.Errorf("%s was evicted", id)
+			}
+		}
+		if files, _ := os.ReadDir(dir); len(files) != len(ids) || len(c.pulls) != len(ids) {
+			t.Errorf("%d files and %d pulls, want %d", len(files), len(c.pulls), len(ids))
+		}
+	}
+	watched := read("watched")
+	for _, id := range []media.ItemID{"a", "b", "a", "c"} {
+		c.release(read(id))
+	}
+	expect("watched", "a", "c")
+
+	why := errors.New("deleted")
+	c.discard("watched", why)
+	if again := read("watched"); again == watched || !errors.Is(watched.err, why) {
+		t.Error("a discarded pull is still in use")
+	}
+	c.release(watched)
+	expect("watched", "a", "c")
+}

@@ -15,7 +15,7 @@ CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
 	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/...
 
 RAPID_SEED ?= 1
-GO_TEST    := HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
+GO_TEST     = HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
 
 .PHONY: help run demo build install test test-quick lint soak bench clean
 .NOTPARALLEL:

@@ -9,11 +9,14 @@ import (
 	"hyraxtube/internal/media"
 )
 
-const selectItems = `SELECT i.number, i.id, i.event, i.guest, g.name, coalesce(i.phone, ''), i.state, i.version,
+// With a join in place of the subquery, SQLite plans the query again for each
+// value bound, which takes four times as long as running it.
+const selectItems = `SELECT i.number, i.id, i.event, i.guest, (SELECT name FROM guests WHERE id = i.guest),
+	coalesce(i.phone, ''), i.state, i.version,
 	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
 	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
 	i.codec, i.hdr, i.live_id, i.quality, i.quality_source, i.curve
-	FROM items i CROSS JOIN guests g ON g.id = i.guest `
+	FROM items i `
 
 func scanItem(rows *sql.Rows) (it media.Item, err error) {
 	var published, start, duration int64

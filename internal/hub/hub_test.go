@@ -56,11 +56,12 @@ func (s *scene) upload(t *testing.T, photo mediatest.Photo) hubtest.Item {
 	return s.north.Upload(s.event, "file", photo.Write(t)).Expect(http.StatusCreated).Item()
 }
 
-// files returns the files, other than the index, under folders of the data directory.
+// files returns the files under folders of the data directory, other than the
+// index and what is being written.
 func (s *scene) files(folders ...string) (paths []string) {
 	for _, folder := range folders {
 		_ = filepath.WalkDir(filepath.Join(s.data, folder), func(path string, d fs.DirEntry, err error) error {
-			if err == nil && !d.IsDir() && filepath.Ext(path) != ".parquet" {
+			if err == nil && !d.IsDir() && filepath.Ext(path) != ".parquet" && !strings.Contains(path, "_staging") {
 				paths = append(paths, path)
 			}
 			return nil

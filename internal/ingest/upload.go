@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -96,8 +97,11 @@ func (in *Ingest) receive(content io.Reader, limit int64, tooLarge error) (*medi
 	if err != nil {
 		return nil, err
 	}
-	n, err := io.Copy(f, io.LimitReader(sender{content}, limit+1))
-	if err = errors.Join(err, f.Close()); err == nil && n > limit {
+	// A multipart body comes 4 KB at a time. The wrapper keeps bufio from
+	// handing the copy straight to the file.
+	buffered := bufio.NewWriterSize(struct{ io.Writer }{f}, chunk.Size)
+	n, err := io.Copy(buffered, io.LimitReader(sender{content}, limit+1))
+	if err = errors.Join(err, buffered.Flush(), f.Close()); err == nil && n > limit {
 		err = tooLarge
 	}
 	if err != nil {

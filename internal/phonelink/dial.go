@@ -29,13 +29,14 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
 	}
-	var local atomic.Pointer[net.TCPAddr]
+	var tcp atomic.Pointer[batched]
 	transport := &http.Transport{DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
 		conn, err := dialer.DialContext(ctx, network, addr)
-		if err == nil {
-			local.Store(conn.LocalAddr().(*net.TCPAddr))
+		if err != nil {
+			return nil, err
 		}
-		return conn, err
+		tcp.Store(newBatched(conn))
+		return tcp.Load(), nil
 	}}
 	defer transport.CloseIdleConnections()
 	client := &http.Client{
@@ -48,8 +49,8 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 		return nil, fmt.Errorf("reach the hub at %s: %w", hub.Base, err)
 	}
 	return &Uplink{
-		Local:  local.Load().AddrPort().Addr().Unmap(),
-		tunnel: newTunnel(socket, func(c net.Conn) net.Conn { return tls.Client(c, hub.Key.pinned()) }),
+		Local:  tcp.Load().LocalAddr().(*net.TCPAddr).AddrPort().Addr().Unmap(),
+		tunnel: newTunnel(socket, func(c net.Conn) net.Conn { return gathered{tls.Client(c, hub.Key.pinned()), tcp.Load()} }),
 	}, nil
 }
 

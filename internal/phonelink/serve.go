@@ -108,7 +108,7 @@ func routes(phone Phone) http.Handler {
 		if begin(w, err) {
 			defer f.Close()
 			// The hub knows how much it asked for, so it notices a short answer.
-			_, _ = io.Copy(w, io.NewSectionReader(f, number(r, "offset"), number(r, "size")))
+			_, _ = io.CopyBuffer(w, io.NewSectionReader(f, number(r, "offset"), number(r, "size")), make([]byte, maxFrame))
 		}
 	})
 	return mux

@@ -83,5 +83,5 @@ func (t *tunnel) receive(message any) error {
 func http2Settings() (*http.Protocols, *http.HTTP2Config) {
 	var protocols http.Protocols
 	protocols.SetUnencryptedHTTP2(true)
-	return &protocols, &http.HTTP2Config{SendPingTimeout: 15 * time.Second, PingTimeout: 15 * time.Second}
+	return &protocols, &http.HTTP2Config{MaxReadFrameSize: maxFrame, SendPingTimeout: 15 * time.Second, PingTimeout: 15 * time.Second}
 }

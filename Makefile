@@ -50,7 +50,7 @@ test: needs-test build lint ## Run the linters and every test, in a browser too
 	go run ./demo --check
 	npm run e2e
 
-test-quick: needs-run ## Run the Go tests that a change may affect
+test-quick: needs-go-test ## Run the Go tests that a change may affect
 	$(GO_TEST) -short ./...
 
 lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the scripts
@@ -60,7 +60,7 @@ lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the
 	shellcheck .ci/run scripts/*
 
 soak: RAPID_SEED = 0
-soak: needs-run ## Test at length with new random seeds, then fuzz
+soak: needs-go-test ## Test at length with new random seeds, then fuzz
 	RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
 	scripts/fuzz $(FUZZTIME)
 

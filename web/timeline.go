@@ -45,7 +45,11 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 		const least = 6 // so that a single item still shows beside thousands
 		t.Bars[i].Height = least + (100-least)*t.Bars[i].Count/tallest
 	}
-	t.First, t.Last = c.brief(h.Start), c.brief(start)
+	label := c.brief
+	if h.Step >= 24*time.Hour {
+		label = c.day
+	}
+	t.First, t.Last = label(h.Start), label(start)
 	return t
 }
 

@@ -42,7 +42,7 @@ func (s site) upload(v *visit) error {
 	for {
 		part, err := parts.NextPart()
 		if err != nil {
-			page.CutOff = err != io.EOF //nolint:errorlint // a body that ends early gives an error that wraps io.EOF
+			page.CutOff = err != io.EOF // a body that ends early gives an error that wraps io.EOF
 			break
 		}
 		if part.FileName() == "" {

@@ -21,26 +21,30 @@ type site struct{ lib *library.Library }
 func New(lib *library.Library) http.Handler {
 	s := site{lib}
 	r := chi.NewRouter()
-	r.Use(confine, middleware.GetHead, middleware.Compress(5))
+	get := func(pattern string, h http.HandlerFunc) {
+		r.Get(pattern, h)
+		r.Head(pattern, h)
+	}
+	r.Use(confine, middleware.Compress(5))
 	r.NotFound(s.open(func(*visit) error { return media.NoSuch("page") }))
-	r.Get(static.Prefix+"*", static.Serve)
+	get(static.Prefix+"*", static.Serve)
 
-	r.Get("/", s.open(s.home))
-	r.Get("/join", s.open(s.enterCode))
-	r.Get("/join/{code}", s.open(s.showJoin))
-	r.Get("/join/{code}/{key}", s.open(s.showJoin))
+	get("/", s.open(s.home))
+	get("/join", s.open(s.enterCode))
+	get("/join/{code}", s.open(s.showJoin))
+	get("/join/{code}/{key}", s.open(s.showJoin))
 	r.Post("/join/{code}", s.open(s.join))
 	r.Post("/join/{code}/{key}", s.open(s.join))
-	r.Get("/signin/{credential}", s.open(s.signIn))
+	get("/signin/{credential}", s.open(s.signIn))
 	r.Post("/signin/{credential}", s.open(s.signIn))
 
-	r.Get("/events/new", s.closed(s.showCreate))
+	get("/events/new", s.closed(s.showCreate))
 	r.Post("/events/new", s.closed(s.create))
-	r.Get("/events/{id}", s.closed(s.browse))
-	r.Get("/events/{id}/invitation", s.closed(s.invitation))
+	get("/events/{id}", s.closed(s.browse))
+	get("/events/{id}/invitation", s.closed(s.invitation))
 	r.Post("/events/{id}/upload", s.closed(s.upload))
 
-	r.Get("/items/{id}", s.closed(s.watch))
+	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))
 	r.Post("/items/{id}/keep", s.closed(s.keep))
 	r.Post("/items/{id}/want", s.closed(s.want))

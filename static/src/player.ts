@@ -22,18 +22,23 @@ function tryDirect(media: HTMLMediaElement, direct: string): void {
   const trial = new AbortController();
   const { signal } = trial;
   let timer = 0;
+  // Chromium pauses on an error, so media.paused does not say what the viewer wants.
+  let playing = false;
 
   const fallBack = () => {
     trial.abort();
     clearTimeout(timer);
     rememberFailure();
-    const { currentTime, paused, playbackRate } = media;
+    const { currentTime, playbackRate } = media;
     explainFailures(media);
     media.preload = "auto";
     media.src = viaHub;
     media.currentTime = currentTime;
     media.playbackRate = playbackRate;
-    if (!paused) media.play().catch(() => {}); // the controls still can, and an error is explained
+    if (playing) start(media);
+  };
+  const noteIntent = (event: Event) => {
+    playing = event.type === "play";
   };
   const starved = () => media.seeking || (!media.paused && media.readyState < media.HAVE_FUTURE_DATA);
   const wait = () => {
@@ -42,6 +47,7 @@ function tryDirect(media: HTMLMediaElement, direct: string): void {
   };
 
   for (const type of ["play", "waiting", "seeking", "progress"]) media.addEventListener(type, wait, { signal });
+  for (const type of ["play", "pause"]) media.addEventListener(type, noteIntent, { signal });
   media.addEventListener("error", fallBack, { signal });
   media.addEventListener("loadedmetadata", () => checkPicture(media), { signal });
   media.src = direct;
@@ -65,6 +71,22 @@ function checkPicture(media: HTMLMediaElement): void {
 function show(note: string): void {
   document.getElementById("rare")?.remove();
   document.getElementById(note)?.removeAttribute("hidden");
+}
+
+/** Shows a video's play button, since Chromium ignores a click on a video that has loaded nothing. */
+export function offerPlay(button: HTMLButtonElement): void {
+  const video = button.previousElementSibling;
+  if (!(video instanceof HTMLVideoElement) || !video.paused) return;
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    video.focus();
+    start(video);
+  });
+  video.addEventListener("play", () => button.remove());
+}
+
+function start(media: HTMLMediaElement): void {
+  media.play().catch(() => {}); // an error has its own listener, and the controls remain
 }
 
 /** Hides the warning about a rare codec from a browser that has it. */

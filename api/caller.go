@@ -29,7 +29,7 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		from := origin{addr: mediahttp.Peer(r)}
 		if r.URL.Path != joinPath && !strings.HasPrefix(r.URL.Path, specPath) {
 			var err error
-			if from.caller, err = s.library.Gate.Identify(r.Context(), access.CredentialOf(r)); err != nil {
+			if from.caller, err = s.library.Gate.Identify(r.Context(), s.library.Gate.CredentialOf(r)); err != nil {
 				writeProblem(w, r, err)
 				return
 			}

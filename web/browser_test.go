@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"hyraxtube/internal/access"
 	"hyraxtube/internal/hub"
 	"hyraxtube/internal/hub/hubtest"
 	"hyraxtube/internal/media/mediatest"
@@ -42,7 +41,7 @@ type browser struct{ hubtest.Client }
 
 func (b browser) send(method, path, contentType, body string, headers ...string) page {
 	b.T.Helper()
-	headers = append(headers, "Content-Type", contentType, "Cookie", access.Cookie+"="+b.Token)
+	headers = append(headers, "Content-Type", contentType, "Cookie", b.Cookie())
 	return page{b.Do(method, b.Hub+path, strings.NewReader(body), headers...), b.T}
 }
 

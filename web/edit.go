@@ -33,12 +33,6 @@ func (s site) edit(v *visit) error {
 	return v.render(status, "watch", page)
 }
 
-// keep asks, for the owner, for a second copy, which goes on the server rack.
-func (s site) keep(v *visit) error {
-	_, err := s.lib.Edit(v.Context(), v.caller, v.itemID(), library.Edit{Replication: new(2)})
-	return v.backToItem(err)
-}
-
 // want asks for an item whose phone is away.
 func (s site) want(v *visit) error {
 	return v.backToItem(s.lib.Want(v.Context(), v.caller, v.itemID()))

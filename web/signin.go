@@ -44,7 +44,7 @@ func (s site) remember(v *visit, credential string) error {
 	// Behind a proxy that ends TLS, only the public URL tells of HTTPS.
 	secure := v.TLS != nil || s.lib.PublicURL == "https://"+v.Host
 	cookie := &http.Cookie{ //nolint:gosec // a venue's network is often plain HTTP, where a Secure cookie is dropped
-		Name: access.Cookie, Value: credential, Path: "/", MaxAge: int(cookieLife.Seconds()),
+		Name: s.lib.Gate.Cookie, Value: credential, Path: "/", MaxAge: int(cookieLife.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,
 	}
 	if cookie.Valid() != nil {

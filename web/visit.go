@@ -33,7 +33,7 @@ func (s site) closed(act action) http.HandlerFunc { return s.handle(act, false) 
 
 func (s site) handle(act action, admitStrangers bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		caller, err := s.lib.Gate.Identify(r.Context(), access.CredentialOf(r))
+		caller, err := s.lib.Gate.Identify(r.Context(), s.lib.Gate.CredentialOf(r))
 		v := &visit{Request: r, w: w, caller: caller}
 		// No other error makes a stranger, whose cookie joining would replace.
 		if err == nil || admitStrangers && errors.Is(err, media.ErrNoCredential) {

@@ -22,10 +22,6 @@ func TestEditing(t *testing.T) {
 	m.guest.post(item, url.Values{"caption": {"<b>Goal</b>"}}).leadsTo(item)
 	m.guest.post(item, url.Values{"visibility": {"private"}}).leadsTo(item)
 	m.guest.get(item).shows(http.StatusOK, "&lt;b&gt;Goal", "Only you can see this")
-	m.guest.post(item+"/keep", nil).leadsTo(item)
-	if n := m.guest.Get("/api/v1" + item).Item().Replication; n != 2 {
-		t.Errorf("keeping it safe asked for %d copies", n)
-	}
 	m.guest.post(item+"/delete", nil).leadsTo(m.path)
 }
 
@@ -35,7 +31,7 @@ func TestAnItemOnAPhone(t *testing.T) {
 	phone.Publish(hubtest.ReadFile(t, mediatest.Photo{Name: "a.jpg"}.Write(t)))
 	a := m.guest.Find(m.event, "a.jpg")
 	path := "/items/" + a.ID
-	m.guest.get(path).shows(http.StatusOK, "Show the full photo").lacks("srcset", "Keep it safe", "/delete")
+	m.guest.get(path).shows(http.StatusOK, "Show the full photo").lacks("srcset", "/delete")
 	m.guest.get(path+"?full").shows(http.StatusOK, `srcset="`+a.Content()+`?via=hub"`)
 
 	phone.HangUp()

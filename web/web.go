@@ -46,7 +46,6 @@ func New(lib *library.Library) http.Handler {
 
 	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))
-	r.Post("/items/{id}/keep", s.closed(s.keep))
 	r.Post("/items/{id}/want", s.closed(s.want))
 	r.Post("/items/{id}/delete", s.closed(s.delete))
 	return r

@@ -32,7 +32,6 @@ func TestEachRoleGetsWhatItMay(t *testing.T) {
 		{"POST", m.path + "/upload", [...]int{401, 404, 400, 400, 400}},
 		{"GET", item, [...]int{401, 404, 200, 200, 200}},
 		{"POST", item, [...]int{401, 404, 403, 303, 403}},
-		{"POST", item + "/keep", [...]int{401, 404, 403, 303, 403}},
 		{"POST", item + "/want", [...]int{401, 404, 303, 303, 303}},
 		{"POST", item + "/delete", [...]int{401, 404, 403, 303, 404}},
 		{"GET", private, [...]int{401, 404, 404, 200, 404}},

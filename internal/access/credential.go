@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// Cookie names the cookie in which a browser keeps its credential.
-const Cookie = "hyrax"
-
 // Key is the hash of a credential, and the only form in which one is stored.
 type Key [sha256.Size]byte
 

@@ -21,6 +21,9 @@ var organiserAsGuest = []byte("organiser")
 
 // Gate turns credentials into callers.
 type Gate struct {
+	// Cookie names the cookie in which a browser keeps its credential.
+	Cookie string
+
 	catalog *catalog.Catalog
 	fixed   *Key // the organiser's, if it was given and is not the stored one
 	rate    *limiter[Key]
@@ -28,9 +31,10 @@ type Gate struct {
 
 // NewGate returns a gate that allows each guest perSecond requests, or any
 // number if that is 0. If organiser is not empty, it is the organiser's
-// credential in place of the stored one.
-func NewGate(c *catalog.Catalog, organiser string, perSecond float64) *Gate {
-	g := &Gate{catalog: c, rate: newLimiter[Key](perSecond, burstSeconds*perSecond)}
+// credential in place of the stored one. The hub's name goes into the cookie's,
+// because a browser has one set of cookies for all the ports of a host.
+func NewGate(c *catalog.Catalog, hub, organiser string, perSecond float64) *Gate {
+	g := &Gate{Cookie: "hyrax-" + hub, catalog: c, rate: newLimiter[Key](perSecond, burstSeconds*perSecond)}
 	if organiser != "" {
 		g.fixed = new(KeyOf(organiser))
 	}
@@ -43,14 +47,14 @@ const burstSeconds = 3
 
 // CredentialOf returns the credential in a request's Authorization header or,
 // if it has no such header, in its cookie.
-func CredentialOf(r *http.Request) string {
+func (g *Gate) CredentialOf(r *http.Request) string {
 	if header := r.Header.Get("Authorization"); header != "" {
 		if scheme, credential, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
 			return strings.TrimSpace(credential)
 		}
 		return ""
 	}
-	if cookie, err := r.Cookie(Cookie); err == nil {
+	if cookie, err := r.Cookie(g.Cookie); err == nil {
 		return cookie.Value
 	}
 	return ""

@@ -103,7 +103,15 @@ func TestAnotherSiteCannotUseAGuestsCookie(t *testing.T) {
 	s := newScene(t, hub.Config{})
 	it, browser := s.upload(t, mediatest.Photo{}), s.north
 	browser.Token = ""
-	cookie := access.Cookie + "=" + s.north.Token
+	cookie := s.north.Cookie()
 	browser.Do("DELETE", it.Path(), nil, "Cookie", cookie, "Origin", "http://elsewhere.example").Expect(403)
 	browser.Do("DELETE", it.Path(), nil, "Cookie", cookie, "Origin", browser.Hub).Expect(204)
+}
+
+func TestTwoHubsOnOneHostKeepSeparateCookies(t *testing.T) {
+	one, _ := hubtest.Start(t, hub.Config{})
+	two, _ := hubtest.Start(t, hub.Config{})
+	if one.Cookie() == two.Cookie() {
+		t.Errorf("both use %s", one.Cookie())
+	}
 }

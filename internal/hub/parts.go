@@ -76,7 +76,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index),
 		library: &library.Library{
 			Catalog:   d.catalog,
-			Gate:      access.NewGate(d.catalog, config.AdminToken, config.GuestRate),
+			Gate:      access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),
 			Failures:  access.NewFailures(),
 			Index:     index,
 			Fleet:     phones,

@@ -87,3 +87,11 @@ func (c Client) Join(e Event, name string) Client {
 	c.Token = joined.Token
 	return c
 }
+
+// Cookie returns the Cookie header of a browser that holds the client's credential.
+func (c Client) Cookie() string {
+	c.T.Helper()
+	cookie, err := http.ParseSetCookie(c.Get(c.Hub + "/signin/" + AdminToken).Header.Get("Set-Cookie"))
+	Must(c.T, err)
+	return cookie.Name + "=" + c.Token
+}

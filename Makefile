@@ -25,11 +25,11 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 
 run: needs-run build ## Build and start a hub; ARGS passes flags
-	exec bin/hyraxtube serve $(ARGS)
+	@exec bin/hyraxtube serve $(ARGS)
 
 demo: needs-run build ## Simulate a match through a real hub and real agents
 	go build -o .tools/demo ./demo
-	exec .tools/demo $(ARGS)
+	@exec .tools/demo $(ARGS)
 
 build: needs-build $(NODE_MODULES) ## Write bin/hyraxtube and bin/hyrax-agent
 	npm run --silent build
@@ -64,8 +64,8 @@ soak: needs-go-test ## Test at length with new random seeds, then fuzz
 	RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
 	scripts/fuzz $(FUZZTIME)
 
-bench: needs-run build ## Run the benchmarks; ARGS passes flags
-	go run ./bench $(ARGS)
+bench: needs-go-test build ## Run the benchmarks; ARGS passes flags
+	go test -run '^$$' -bench . -timeout 1h ./bench $(ARGS)
 
 clean: ## Remove what the other targets made
 	rm -rf bin .tools node_modules static/dist/* e2e/test-results

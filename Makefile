@@ -65,7 +65,7 @@ soak: needs-go-test ## Test at length with new random seeds, then fuzz
 	scripts/fuzz $(FUZZTIME)
 
 bench: needs-go-test build ## Run the benchmarks; ARGS passes flags
-	go test -run '^$$' -bench . -timeout 1h ./bench $(ARGS)
+	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./bench $(ARGS)
 
 clean: ## Remove what the other targets made
 	rm -rf bin .tools node_modules static/dist/* e2e/test-results

@@ -50,39 +50,39 @@ linters:
       rules:
         row-0:
           list-mode: lax
-          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli}/**", "**/static/*.go", "**/templates/*.go"]
+          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli,watch}/**", "**/static/*.go", "**/templates/*.go"]
           deny: [{pkg: hyraxtube/, desc: row 0 imports only the vocabulary}]
-          allow: [hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:
           list-mode: lax
           files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{catalog,storage,phonelink}/**"]
           deny: [{pkg: hyraxtube/, desc: row 1 imports only row 0 and its own subpackages}]
-          allow: [hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage$]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage$]
         row-2:
           list-mode: lax
           files: ["!$test", "**/internal/access/**"]
           deny: [{pkg: hyraxtube/, desc: row 2 imports only rows 0 and 1}]
-          allow: [hyraxtube/internal/media, hyraxtube/internal/catalog]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog]
         row-3:
           list-mode: lax
           files: ["!$test", "**/indexer/**", "**/internal/{fleet,jobs}/**"]
           deny: [{pkg: hyraxtube/, desc: row 3 imports only rows 0 to 2}]
-          allow: [hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer/]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer/]
         row-4:
           list-mode: lax
           files: ["!$test", "**/internal/transfer/**"]
           deny: [{pkg: hyraxtube/, desc: row 4 imports only rows 0 to 3}]
-          allow: [hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/fleet]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
           files: ["!$test", "**/internal/{ingest,delivery,replicator}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
-          allow: [hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/transfer]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/transfer]
         phone:
           list-mode: lax
           files: ["!$test", "**/phoneagent/**", "**/cmd/hyrax-agent/**"]
           deny: [{pkg: hyraxtube/, desc: "the agent never reaches SQLite, the server rack or cgo"}]
-          allow: [hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/cli, hyraxtube/internal/phonelink, hyraxtube/internal/jobs, hyraxtube/phoneagent]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/cli, hyraxtube/internal/phonelink, hyraxtube/internal/jobs, hyraxtube/phoneagent]
         row-6:
           list-mode: lax
           files: ["!$test", "**/internal/library/**"]

@@ -10,6 +10,7 @@ import (
 
 	"hyraxtube/internal/library"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
 )
 
 const (
@@ -81,7 +82,7 @@ type reply[T any] struct{ Body T }
 // gets the path's id, and returns an error only if it has written nothing.
 func (s *server) stream(o huma.Operation, handle func(w http.ResponseWriter, r *http.Request, id string) error) {
 	o.Parameters = append(o.Parameters, &huma.Param{Name: "id", In: "path", Required: true, Schema: &huma.Schema{Type: "string"}})
-	o.Responses["default"] = answer("Error", problemType, s.schema(huma.ErrorModel{}))
+	o.Responses["default"] = answer("Error", mediahttp.ProblemType, s.schema(huma.ErrorModel{}))
 	s.spec.OpenAPI().AddOperation(&o)
 	handler := func(w http.ResponseWriter, r *http.Request) {
 		if err := handle(w, r, chi.URLParam(r, "id")); err != nil {

@@ -2,9 +2,7 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
-	"maps"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -13,15 +11,13 @@ import (
 	"hyraxtube/internal/media/mediahttp"
 )
 
-const problemType = "application/problem+json"
-
-// explain returns the RFC 9457 problem for an error, and logs it if it is a fault.
-func explain(ctx context.Context, err error) huma.StatusError {
-	status, message := mediahttp.Explain(err)
+// explain returns the status and the words for an error, and logs it if it is a fault.
+func explain(ctx context.Context, err error) (status int, message string) {
+	status, message = mediahttp.Explain(err)
 	if status == http.StatusInternalServerError && ctx.Err() == nil {
 		slog.ErrorContext(ctx, "a request failed", "err", err)
 	}
-	return huma.NewError(status, message)
+	return status, message
 }
 
 // respond returns what huma makes the answer from: a body, or err's problem.
@@ -33,21 +29,14 @@ func respond[T any](ctx context.Context, body T, err error) (*reply[T], error) {
 }
 
 func problem(ctx context.Context, err error) error {
-	p := explain(ctx, err)
-	return huma.ErrorWithHeaders(p, mediahttp.Advise(p.GetStatus()))
+	status, message := explain(ctx, err)
+	return huma.ErrorWithHeaders(huma.NewError(status, message), mediahttp.Advise(status))
 }
 
 // writeProblem is problem for handlers that huma does not run.
 func writeProblem(w http.ResponseWriter, r *http.Request, err error) {
-	p := explain(r.Context(), err)
-	maps.Copy(w.Header(), mediahttp.Advise(p.GetStatus()))
-	writeJSON(w, p.GetStatus(), problemType, p)
-}
-
-func writeJSON(w http.ResponseWriter, status int, contentType string, body any) {
-	w.Header().Set("Content-Type", contentType)
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+	status, message := explain(r.Context(), err)
+	mediahttp.WriteProblem(w, status, message)
 }
 
 func (s *server) methodNotAllowed(w http.ResponseWriter, r *http.Request) {
@@ -56,5 +45,5 @@ func (s *server) methodNotAllowed(w http.ResponseWriter, r *http.Request) {
 			w.Header().Add("Allow", method)
 		}
 	}
-	writeJSON(w, http.StatusMethodNotAllowed, problemType, huma.Error405MethodNotAllowed("this path does not take "+r.Method))
+	mediahttp.WriteProblem(w, http.StatusMethodNotAllowed, "this path does not take "+r.Method)
 }

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"bufio"
+	"encoding/json"
 	"io"
 	"net/http"
 
@@ -34,7 +36,9 @@ func (s *server) upload(w http.ResponseWriter, r *http.Request, id string) error
 		status = http.StatusCreated
 		w.Header().Set("Location", prefix+"/items/"+string(it.ID))
 	}
-	writeJSON(w, status, "application/json", showItem(it))
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(showItem(it)) // fails only if the client has gone
 	return nil
 }
 
@@ -55,7 +59,10 @@ func receive(r *http.Request, u *ingest.Upload) error {
 		case "file":
 			err = u.File(part.FileName(), part)
 		case "sensors":
-			err = u.Sensors(part.FileName(), part)
+			log := bufio.NewReader(part)
+			if _, empty := log.Peek(1); empty == nil || part.FileName() != "" { // else a form's field was left blank
+				err = u.Sensors(part.FileName(), log)
+			}
 		default:
 			// Ignoring one, such as "visibility", could publish what was meant to be private.
 			err = media.Errorf(media.ErrInvalid, "%.40q: an upload has only the parts file and sensors", part.FormName())

@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -59,11 +60,18 @@ func newRecord(it *media.Item) record {
 
 // encode returns the Parquet file of some items.
 func encode(items []media.Item) ([]byte, error) {
-	records := make([]record, len(items))
-	for i := range items {
-		records[i] = newRecord(&items[i])
-	}
 	var file bytes.Buffer
-	err := parquet.Write(&file, records, parquet.Compression(&parquet.Zstd))
+	w := parquet.NewGenericWriter[record](&file, parquet.Compression(&parquet.Zstd))
+	// A record's curve takes twelve times the item's, so few exist at once.
+	for batch := range slices.Chunk(items, 32) {
+		records := make([]record, len(batch))
+		for i := range batch {
+			records[i] = newRecord(&batch[i])
+		}
+		if _, err := w.Write(records); err != nil {
+			return nil, err
+		}
+	}
+	err := w.Close()
 	return file.Bytes(), err
 }

@@ -12,6 +12,7 @@ import (
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
+	"hyraxtube/internal/watch"
 )
 
 // Package engine defines the terms of a search.
@@ -42,21 +43,20 @@ type Index struct {
 	saving  sync.Mutex     // held for a whole Save; guards unsound
 	unsound []catalog.Part // those that Open could not use, until they are rewritten
 
-	mu    sync.Mutex    // guards shown and grew
-	shown int64         // the latest change that searches show
-	grew  chan struct{} // closed and replaced when shown rises
+	shown watch.Value[int64] // the latest change that searches show
 }
 
 // Open loads the index. It is current when Open returns.
 func Open(ctx context.Context, c *catalog.Catalog, rack storage.Rack) (*Index, error) {
-	x := &Index{catalog: c, rack: rack, grew: make(chan struct{})}
+	x := &Index{catalog: c, rack: rack}
 	if err := x.load(ctx); err != nil {
 		return nil, fmt.Errorf("load the search index: %w", err)
 	}
 	// A part may already hold some of these changes. That does no harm, since
 	// each puts in the item as it is now.
-	for head, _ := c.Head(); x.shown < head; {
-		items, through, err := c.Changes(ctx, x.shown)
+	head, _ := c.Head()
+	for shown, _ := x.shown.Get(); shown < head; shown, _ = x.shown.Get() {
+		items, through, err := c.Changes(ctx, shown)
 		if err != nil {
 			return nil, fmt.Errorf("bring the search index up to date: %w", err)
 		}
@@ -67,7 +67,7 @@ func Open(ctx context.Context, c *catalog.Catalog, rack storage.Rack) (*Index, e
 
 // Run keeps the index current until ctx ends.
 func (x *Index) Run(ctx context.Context) {
-	shown, _ := x.progress()
+	shown, _ := x.shown.Get()
 	x.catalog.Follow(ctx, shown, func(items []media.Item, through int64) error {
 		x.apply(items, through)
 		return nil
@@ -76,23 +76,14 @@ func (x *Index) Run(ctx context.Context) {
 
 func (x *Index) apply(items []media.Item, through int64) {
 	x.engine.Put(items...)
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	close(x.grew)
-	x.shown, x.grew = through, make(chan struct{})
-}
-
-func (x *Index) progress() (shown int64, grew <-chan struct{}) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.shown, x.grew
+	x.shown.Set(through)
 }
 
 // Await returns once searches show every change committed before the call.
 func (x *Index) Await(ctx context.Context) error {
 	head, _ := x.catalog.Head()
 	for {
-		shown, grew := x.progress()
+		shown, grew := x.shown.Get()
 		if shown >= head {
 			return nil
 		}

@@ -69,18 +69,20 @@ const changesPerPart = catalog.PartSpan / 8
 // the change up to which they will be complete. Parts are rebuilt if the last
 // Save is so long ago that this is quicker than applying the changes since.
 func (x *Index) plan(ctx context.Context) (saved []catalog.SavedPart, outdated []catalog.Part, err error) {
-	if x.shown, err = x.catalog.Cursor(ctx, follower); err != nil {
+	cursor, err := x.catalog.Cursor(ctx, follower)
+	if err != nil {
 		return nil, nil, err
 	}
 	if saved, err = x.catalog.SavedParts(ctx); err != nil {
 		return nil, nil, err
 	}
 	head, _ := x.catalog.Head()
-	changed, err := x.catalog.ChangedParts(ctx, x.shown, head)
-	if err != nil || head-x.shown < int64(len(changed))*changesPerPart {
+	changed, err := x.catalog.ChangedParts(ctx, cursor, head)
+	if err != nil || head-cursor < int64(len(changed))*changesPerPart {
+		x.shown.Set(cursor)
 		return saved, nil, err
 	}
-	x.shown = head
+	x.shown.Set(head)
 	return slices.DeleteFunc(saved, func(p catalog.SavedPart) bool { return slices.Contains(changed, p.Part) }), changed, nil
 }
 

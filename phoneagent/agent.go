@@ -46,7 +46,7 @@ type agent struct {
 	console *console.Console
 	ledger  *ledger.Ledger
 	logs    *logstore.Store
-	fitness *fitness
+	fitness fitness
 
 	// review asks the publisher to judge every file afresh.
 	review chan struct{}
@@ -66,7 +66,7 @@ func join(ctx context.Context, o Options) (err error) {
 	if err := o.check(); err != nil {
 		return err
 	}
-	a := &agent{Options: o, console: console.New(o.In, o.Out), fitness: newFitness(), review: make(chan struct{}, 1)}
+	a := &agent{Options: o, console: console.New(o.In, o.Out), review: make(chan struct{}, 1)}
 	if a.ledger, err = ledger.Open(ctx, a.State); err != nil {
 		return err
 	}

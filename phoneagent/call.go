@@ -25,7 +25,7 @@ type call struct {
 func (c *call) Feed(ctx context.Context, after int64) (phonelink.Feed, error) {
 	for {
 		entries, grown := c.ledger.Entries(after)
-		status, changed := c.fitness.current()
+		status, changed := c.fitness.Get()
 		if c.carry(status) || len(entries) > 0 {
 			return phonelink.Feed{Entries: entries, Status: status}, nil
 		}

@@ -52,7 +52,10 @@ func (l *link) describe(ctx context.Context) (welcome phonelink.Welcome, err err
 		switch {
 		case refused(err):
 			return welcome, fmt.Errorf("the hub refused this phone: %w", err)
-		case err == nil, errors.Is(err, phonelink.ErrWrongHub), !l.Yes && !l.ledger.Membership().Joined(), !l.backOff(ctx, err):
+		case err == nil, errors.Is(err, phonelink.ErrWrongHub), !l.Yes && !l.ledger.Membership().Joined():
+			return welcome, err
+		}
+		if !l.backOff(ctx, err) {
 			return welcome, err
 		}
 	}

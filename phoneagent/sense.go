@@ -7,6 +7,7 @@ import (
 
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorlog/logstore"
+	"hyraxtube/internal/watch"
 	"hyraxtube/phoneagent/termux"
 )
 
@@ -34,19 +35,7 @@ func (a *agent) sense(ctx context.Context) {
 
 // fitness is the phone's status as the hub should know it. It follows the
 // readings only when they have moved enough to be worth the airtime.
-type fitness struct {
-	mu      sync.Mutex // guards what follows
-	status  phonelink.Status
-	changed chan struct{} // closed and replaced when status is
-}
-
-func newFitness() *fitness { return &fitness{changed: make(chan struct{})} }
-
-func (f *fitness) current() (phonelink.Status, <-chan struct{}) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.status, f.changed
-}
+type fitness struct{ watch.Value[phonelink.Status] }
 
 func (f *fitness) setBattery(b logstore.Battery) {
 	f.set(func(s *phonelink.Status) { s.Battery, s.Charging = b.Percent, b.Charging })
@@ -57,14 +46,13 @@ func (f *fitness) setWiFi(w logstore.WiFi) {
 }
 
 func (f *fitness) set(edit func(*phonelink.Status)) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	status := f.status
-	edit(&status)
-	if matters(f.status, status) {
-		close(f.changed)
-		f.status, f.changed = status, make(chan struct{})
-	}
+	f.Update(func(told phonelink.Status) phonelink.Status {
+		status := told
+		if edit(&status); matters(told, status) {
+			return status
+		}
+		return told
+	})
 }
 
 // matters reports whether the hub might choose differently for knowing a new status.

@@ -67,7 +67,8 @@ func (s *Summarizer) work(ctx context.Context, at site, tasks []catalog.Task) {
 	defer maps.Wait()
 	running := make(chan struct{}, at.width)
 	for _, task := range tasks {
-		if running <- struct{}{}; ctx.Err() != nil || at.hasLeft() {
+		running <- struct{}{}
+		if ctx.Err() != nil || at.hasLeft() {
 			return
 		}
 		maps.Go(func() {

@@ -153,7 +153,7 @@ func TestRefusesNonsense(t *testing.T) {
 		{"radius: ", Query{Radius: 5}},
 		{"radius: ", Query{Near: &venue, Radius: math.NaN()}},
 		{"lat, lon: ", Query{Near: &media.Point{Lat: 91}}},
-		{"to: ", Query{From: kickOff, To: kickOff.Add(-time.Second)}},
+		{"from: ", Query{From: kickOff, To: kickOff.Add(-time.Second)}},
 	} {
 		if _, err := e.Search(guest, tc.query); !errors.Is(err, media.ErrInvalid) || !strings.HasPrefix(err.Error(), tc.prefix) {
 			t.Errorf("%+v: got %v, want %q...", tc.query, err, tc.prefix)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"strings"
 	"sync"
 
 	"hyraxtube/internal/access"
@@ -52,15 +53,17 @@ func (q *Query) check() error {
 	case q.Sort != ByTime && q.Sort != ByQuality && q.Sort != ByDistance:
 		return media.Errorf(media.ErrInvalid, "sort: %q is not time, quality or distance", q.Sort)
 	case !q.From.IsZero() && !q.To.IsZero() && q.To.Before(q.From):
-		return media.Errorf(media.ErrInvalid, "to: it is before from")
+		return media.Errorf(media.ErrInvalid, "from: must not be later than to")
 	case q.Near != nil && !q.Near.Valid():
 		return media.Errorf(media.ErrInvalid, "lat, lon: that is no place on the globe")
 	case !(q.Radius >= 0):
-		return media.Errorf(media.ErrInvalid, "radius: it must be 0 metres or more")
+		return media.Errorf(media.ErrInvalid, "radius: must be 0 metres or more")
 	case q.Near == nil && q.Radius > 0:
-		return media.Errorf(media.ErrInvalid, "radius: it needs lat and lon")
+		return media.Errorf(media.ErrInvalid, "radius: needs lat and lon")
 	case q.Near == nil && q.Sort == ByDistance:
 		return media.Errorf(media.ErrInvalid, "sort: distance needs lat and lon")
+	case strings.TrimSpace(q.Words) != "" && len(words(q.Words)) == 0:
+		return media.Errorf(media.ErrInvalid, "q: has no word to search for")
 	}
 	return nil
 }

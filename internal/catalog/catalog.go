@@ -11,7 +11,8 @@ import (
 	"io/fs"
 	"net/url"
 	"runtime"
-	"sync"
+
+	"hyraxtube/internal/watch"
 
 	_ "github.com/mattn/go-sqlite3" // the driver
 	"github.com/pressly/goose/v3"
@@ -25,10 +26,7 @@ var migrations embed.FS
 type Catalog struct {
 	reads
 	readers, writer *sql.DB
-
-	mu   sync.Mutex    // guards head and grew
-	head int64         // the latest committed change
-	grew chan struct{} // closed and replaced when head rises
+	head            watch.Value[int64] // the latest committed change
 }
 
 // Open opens or creates the catalog in the file at path, and migrates it.
@@ -43,13 +41,15 @@ func Open(ctx context.Context, path string) (*Catalog, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	c := &Catalog{reads: reads{readers}, readers: readers, writer: writer, grew: make(chan struct{})}
+	c := &Catalog{reads: reads{readers}, readers: readers, writer: writer}
+	var head int64
 	if err = migrate(ctx, writer); err == nil {
-		c.head, err = one(ctx, c.reads, "change", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM changes`)
+		head, err = one(ctx, c.reads, "change", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM changes`)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the catalog %s: %w", path, err), c.Close())
 	}
+	c.head.Set(head)
 	return c, nil
 }
 
@@ -109,6 +109,6 @@ func (c *Catalog) Write(ctx context.Context, fn func(*Tx) error) error {
 	if err := sqlTx.Commit(); err != nil {
 		return fmt.Errorf("commit a write: %w", err)
 	}
-	c.advance(tx.head)
+	c.head.Update(func(head int64) int64 { return max(head, tx.head) })
 	return nil
 }

@@ -17,22 +17,9 @@ func (tx *Tx) log(ctx context.Context, event media.EventID, item media.ItemID) (
 	return tx.head, err
 }
 
-func (c *Catalog) advance(head int64) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if head > c.head {
-		close(c.grew)
-		c.head, c.grew = head, make(chan struct{})
-	}
-}
-
 // Head returns the number of the latest change, and a channel that is closed
 // when there is a later one.
-func (c *Catalog) Head() (seq int64, grew <-chan struct{}) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.head, c.grew
-}
+func (c *Catalog) Head() (seq int64, grew <-chan struct{}) { return c.head.Get() }
 
 // Changes returns the items, in any state and as they are now, that the next
 // changes after the given one touched, and the number of the last of those

@@ -6,10 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"runtime"
 	"time"
-
-	"golang.org/x/sync/singleflight"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
@@ -30,20 +27,12 @@ type Delivery struct {
 	previews  storage.Rack
 	venue     Venue
 	viewers   firstViewers
-
-	making singleflight.Group // of previews, by item
-	// Making a preview takes a token. Those that wait on phones have their
-	// own, so that slow phones do not hold up the server rack's items.
-	localMakers, remoteMakers chan struct{}
+	makers    *makers
 }
 
 // New returns a Delivery that redirects viewers within venue.
 func New(c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, previews storage.Rack, venue Venue) *Delivery {
-	cores := runtime.GOMAXPROCS(0)
-	return &Delivery{
-		catalog: c, fleet: f, transfers: t, previews: previews, venue: venue,
-		localMakers: make(chan struct{}, cores), remoteMakers: make(chan struct{}, 4*cores),
-	}
+	return &Delivery{catalog: c, fleet: f, transfers: t, previews: previews, venue: venue, makers: newMakers()}
 }
 
 // Original answers a GET or HEAD for an item's original.
@@ -64,7 +53,7 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 		}
 	}
 	if !s.onServer && !s.wanted && r.Method == http.MethodGet && (!here || d.viewers.isSecond(it.ID, viewer)) {
-		if err := d.want(ctx, it.ID); err != nil {
+		if err := d.Want(ctx, it.ID); err != nil {
 			return err
 		}
 		s.wanted = true
@@ -86,8 +75,9 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 	return nil
 }
 
-// want records that an item belongs on the server rack. The replicator sees to it.
-func (d *Delivery) want(ctx context.Context, id media.ItemID) error {
+// Want records that an item belongs on the server rack. The replicator sees to it.
+func (d *Delivery) Want(ctx context.Context, id media.ItemID) error {
+	defer d.viewers.forget(id)
 	_, err := d.catalog.Update(ctx, id, func(it *media.Item) error {
 		it.Wanted = true
 		return nil

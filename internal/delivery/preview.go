@@ -24,14 +24,7 @@ var errNoPicture = media.Errorf(media.ErrNotFound, "no picture can be made of th
 func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item) error {
 	picture, err := d.storedPreview(r.Context(), it)
 	if errors.Is(err, fs.ErrNotExist) {
-		var made any
-		made, err, _ = d.making.Do(string(it.ID), func() (any, error) {
-			// Others may be waiting for it, so it outlasts this request.
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), makeTimeout)
-			defer cancel()
-			return d.makePreview(ctx, it)
-		})
-		picture, _ = made.([]byte)
+		picture, err = d.makePreview(r.Context(), it)
 	}
 	if err != nil {
 		return err
@@ -62,15 +55,18 @@ func (d *Delivery) storedPreview(ctx context.Context, it media.Item) ([]byte, er
 // makePreview makes and stores a preview. For a file that does not decode it
 // stores an empty one, so that it is not tried each time that it is shown.
 func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []byte, err error) {
-	makers := d.remoteMakers
-	if it.OnServer {
-		makers = d.localMakers
+	ctx, cancel := context.WithTimeout(ctx, makeTimeout)
+	defer cancel()
+	for _, turn := range d.makers.turns(it) {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return nil, media.Errorf(media.ErrAway, "the hub is busy making other previews")
+		}
 	}
-	select {
-	case makers <- struct{}{}:
-		defer func() { <-makers }()
-	case <-ctx.Done():
-		return nil, media.Errorf(media.ErrAway, "the hub is busy making other previews")
+	if picture, err := d.storedPreview(ctx, it); !errors.Is(err, fs.ErrNotExist) {
+		return picture, err // it was made while this request waited
 	}
 	err = d.transfers.Examine(ctx, it, func(src media.Source, facts media.Facts) (err error) {
 		picture, err = preview.Make(ctx, src, facts)
@@ -84,6 +80,7 @@ func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []by
 	case err != nil:
 		return nil, err
 	}
+	ctx = context.WithoutCancel(ctx)
 	key := storage.PreviewKey(it.Owner, it.Digest)
 	if err := d.previews.Put(ctx, key, bytes.NewReader(picture)); err != nil {
 		return nil, err

@@ -19,3 +19,5 @@ func (v *firstViewers) isSecond(item media.ItemID, viewer access.Key) bool {
 	first, _ := v.first.LoadOrStore(item, viewer)
 	return first != viewer
 }
+
+func (v *firstViewers) forget(item media.ItemID) { v.first.Delete(item) }

@@ -104,7 +104,7 @@ func TestAnotherSiteCannotUseAGuestsCookie(t *testing.T) {
 	it, browser := s.upload(t, mediatest.Photo{}), s.north
 	browser.Token = ""
 	cookie := s.north.Cookie()
-	browser.Do("DELETE", it.Path(), nil, "Cookie", cookie, "Origin", "http://elsewhere.example").Expect(403)
+	browser.Do("DELETE", it.Path(), nil, "Cookie", cookie, "Origin", "http://elsewhere.example").Problem(403)
 	browser.Do("DELETE", it.Path(), nil, "Cookie", cookie, "Origin", browser.Hub).Expect(204)
 }
 

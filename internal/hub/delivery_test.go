@@ -66,7 +66,10 @@ func TestRangesAndValidatorsAreTheSameOnEachRoute(t *testing.T) {
 		etag := head.Header.Get("Etag")
 		etags[etag] = true
 		s.north.Get(it.Content(), "If-None-Match", etag).Expect(304)
-		s.north.Get(it.Content(), "Range", fmt.Sprintf("bytes=%d-", size)).Expect(416)
+		s.north.Get(it.Content(), "Range", fmt.Sprintf("bytes=%d-", size)).Problem(416, "Range")
+		s.north.Get(it.Content(), "Range", "bytes=-0").Problem(416, "Range")
+		s.north.Get(it.Content(), "Range", "seconds=0-1").Expect(200)
+		s.north.Get(it.Content(), "If-Match", `"other"`).Problem(412)
 		if got := s.north.Get(it.Content(), "Range", "bytes=-5", "If-Range", etag).Expect(206); !bytes.Equal(got.Body, h.bytes[size-5:]) {
 			t.Errorf("the last five bytes are %x", got.Body)
 		}

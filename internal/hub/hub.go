@@ -27,7 +27,8 @@ type Config struct {
 	GuestRate      float64 // requests a second for one guest; 0 is no limit
 }
 
-// DefaultSummarizeEvery is short because a run with nothing new costs nothing.
+// DefaultSummarizeEvery has a clip rated within seconds. A run with nothing new
+// costs next to nothing; one with any change rewrites a part of the index.
 const DefaultSummarizeEvery = 2 * time.Second
 
 // shutdownGrace is how long requests in progress get to finish.

@@ -205,3 +205,15 @@ func TestMapsRunOnceAndSlowOrFailingOnesHoldUpNoOther(t *testing.T) {
 		t.Errorf("rated %q, and mapped the good one %d times", got.Names(), runs.Load())
 	}
 }
+
+func TestAWithdrawnFileLeavesTheServerRackToo(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	h := s.hold(t, mediatest.Clip{})
+	s.north.Get(h.Content()).Expect(200)
+	s.east.Get(h.Content()).Expect(200)
+	s.north.Await(h.Item, "on the server rack", hubtest.Item.OnServer)
+	h.file.Gone, h.file.Withdrawn = true, true
+	h.phone.Publish(h.file)
+	s.north.AwaitGone(h.Item)
+	s.awaitNoFiles(t)
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"hyraxtube/api"
+	"hyraxtube/internal/media/mediahttp"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/web"
 )
@@ -17,7 +18,11 @@ import (
 func (h *Hub) routes() http.Handler {
 	r := chi.NewRouter()
 	// A cookie goes with any request, so other sites may not make ones that change things.
-	r.Use(h.untilClosed, logRequests, http.NewCrossOriginProtection().Handler)
+	sameOrigin := http.NewCrossOriginProtection()
+	sameOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		mediahttp.WriteProblem(w, http.StatusForbidden, "a page of another site may not make this request")
+	}))
+	r.Use(h.untilClosed, logRequests, sameOrigin.Handler)
 	r.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	r.Get(phonelink.Path, h.answerPhone)
 	r.Handle("/api/*", api.New(h.library))
@@ -28,7 +33,7 @@ func (h *Hub) routes() http.Handler {
 func (h *Hub) untilClosed(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !h.serving.TryRLock() {
-			http.Error(w, "the hub is stopping", http.StatusServiceUnavailable)
+			mediahttp.WriteProblem(w, http.StatusServiceUnavailable, "the hub is stopping")
 			return
 		}
 		defer h.serving.RUnlock()

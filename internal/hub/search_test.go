@@ -40,7 +40,6 @@ func TestSearch(t *testing.T) {
 		"kind=photo,video&guest=east+STAND": "c",
 		"guest=nobody":                      "",
 		"q=que+gol":                         "b",
-		"q=%25":                             "c b a", // no word, so no filter
 		"lat=40&lon=-3&radius=400&q=golazo": "b",
 		"limit=99999":                       "c b a",
 	} {
@@ -71,7 +70,7 @@ func TestABadQueryNamesItsParameter(t *testing.T) {
 		"radius=5": "radius", "lat=0&lon=0&radius=-1": "radius", "lat=0&lon=0&radius=0": "radius", "lat=0&lon=0": "radius",
 		"min_quality=101": "min_quality", "max_quality=x": "max_quality", "min_quality=9&max_quality=1": "min_quality",
 		"kind=film": "kind", "sort=size": "sort", "sort=distance": "sort", "limit=0": "limit", "limit=1.5": "limit",
-		"limit=1&limit=2": "limit", "cursor=nonsense": "cursor", "histogram=maybe": "histogram", "q=" + strings.Repeat("a", 501): "q",
+		"limit=1&limit=2": "limit", "cursor=nonsense": "cursor", "histogram=maybe": "histogram", "q=%25": "q", "q=" + strings.Repeat("a", 501): "q",
 	} {
 		s.north.Get(s.event.Items()+"?"+query).Problem(400, `"`+parameter+": ")
 	}

@@ -100,6 +100,13 @@ func TestALogRatesItsClipOverExactlyItsTime(t *testing.T) {
 	}
 }
 
+func TestABlankSensorsFieldIsNoLog(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	body := "--b\r\nContent-Disposition: form-data; name=sensors; filename=\"\"\r\n\r\n\r\n" +
+		"--b\r\nContent-Disposition: form-data; name=file; filename=a.jpg\r\n\r\n" + string(mediatest.Photo{}.Bytes(t)) + "\r\n--b--\r\n"
+	s.north.Do("POST", s.event.Items(), strings.NewReader(body), "Content-Type", "multipart/form-data; boundary=b").Expect(201)
+}
+
 func TestSoundIsNotRated(t *testing.T) {
 	s := newScene(t, hub.Config{})
 	memo := mediatest.FFmpeg(t, "memo.m4a", "-f", "lavfi", "-i", "sine", "-t", "2")

@@ -39,9 +39,10 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 	switch {
 	case !known && !errors.Is(err, media.ErrNotFound):
 		return err
-	case it.State == media.Deleted, e.Gone && !it.OnPhone:
+	case it.State == media.Deleted, e.Gone && it.State != media.Live:
 		return nil
 	case e.Gone:
+		it.OnServer = it.OnServer && !e.Withdrawn
 		it.DropPhoneCopy()
 		return tx.Save(ctx, &it)
 	case !known:

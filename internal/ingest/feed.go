@@ -1,23 +1,16 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"image/jpeg"
-	"log/slog"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
-	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
-	"hyraxtube/internal/storage"
 )
 
 const (
@@ -67,20 +60,15 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 			accepted = append(accepted, e)
 		}
 	}
-	var fetches errgroup.Group
-	for _, e := range accepted {
-		if e.Preview && !e.Gone {
-			fetches.Go(func() error { return in.fetchPreview(ctx, phone, e.Digest) })
-		}
-	}
-	if err := fetches.Wait(); err != nil {
-		return err
-	}
 	if len(refusals) > 0 {
 		if err := phone.Link.Tell(ctx, refusals); err != nil {
 			return err
 		}
 	}
+	if err := in.takePreviews(ctx, phone, accepted); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // stored previews must not be left without their items
 	return in.catalog.Write(ctx, func(tx *catalog.Tx) error {
 		for _, e := range accepted {
 			if err := record(ctx, tx, phone, e); err != nil {
@@ -89,28 +77,4 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 		}
 		return tx.SetFollowed(ctx, phone.ID, through)
 	})
-}
-
-// fetchPreview stores the preview of a file that is about to become an item.
-// If the phone supplies no good one, delivery will make one when it is shown.
-func (in *Ingest) fetchPreview(ctx context.Context, phone *fleet.Phone, file media.Digest) error {
-	if it, err := in.catalog.ItemWith(ctx, phone.Guest.ID, file); err == nil && it.State != media.Lost {
-		return nil
-	} else if err != nil && !errors.Is(err, media.ErrNotFound) {
-		return err
-	}
-	picture, err := phone.Link.Preview(ctx, file)
-	if errors.Is(err, media.ErrAway) {
-		return err
-	} else if err != nil || !isPreview(picture) {
-		slog.InfoContext(ctx, "a phone sent no usable preview", "phone", phone.ID, "err", err)
-		return nil
-	}
-	return in.previews.Put(ctx, storage.PreviewKey(phone.Guest.ID, file), bytes.NewReader(picture))
-}
-
-// isPreview reports whether a picture is safe to hand to every viewer's browser.
-func isPreview(picture []byte) bool {
-	config, err := jpeg.DecodeConfig(bytes.NewReader(picture))
-	return err == nil && max(config.Width, config.Height) <= media.PreviewSide
 }

@@ -20,32 +20,35 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 	if u.original.Size == 0 {
 		return it, false, media.Errorf(media.ErrInvalid, "file: the upload has no file")
 	}
-	in := u.ingest
-	if it, err = in.catalog.ItemWith(ctx, u.guest.ID, u.original.Digest); err == nil && it.State == media.Live {
-		return it, false, u.addLog(ctx, it)
-	} else if err != nil && !errors.Is(err, media.ErrNotFound) {
+	if it, err = u.ingest.catalog.ItemWith(ctx, u.guest.ID, u.original.Digest); err != nil && !errors.Is(err, media.ErrNotFound) {
 		return it, false, err
 	}
+	if it.State != media.Live {
+		if it, created, err = u.create(ctx); created || err != nil {
+			return it, created, err
+		}
+	}
+	return it, false, u.addLog(ctx, it)
+}
 
+// create stores and records a new item, unless a client that retried has two
+// uploads of the file under way and the other gets there first.
+func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err error) {
 	fresh := newItem(u.guest, u.original)
 	fresh.OnServer = true
-	defer func() {
-		if !created {
-			err = errors.Join(err, storage.RemoveItem(context.WithoutCancel(ctx), in.rack, fresh))
-		}
-	}()
-	if err := u.store(ctx, fresh); err != nil {
-		return it, false, err
+	if err = u.store(ctx, fresh); err == nil {
+		err = u.ingest.catalog.Write(ctx, func(tx *catalog.Tx) (err error) {
+			if it, err = tx.ItemWith(ctx, u.guest.ID, fresh.Digest); it.State == media.Live || err != nil && !errors.Is(err, media.ErrNotFound) {
+				return err
+			}
+			it = fresh
+			return errors.Join(tx.Save(ctx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
+		})
 	}
-	err = in.catalog.Write(ctx, func(tx *catalog.Tx) error {
-		// A client that retries can have two uploads of one file under way.
-		if it, err = tx.ItemWith(ctx, u.guest.ID, fresh.Digest); err == nil && it.State == media.Live {
-			return nil
-		}
-		it = fresh
-		return errors.Join(tx.Save(ctx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
-	})
-	return it, err == nil && it.ID == fresh.ID, err
+	if err != nil || it.ID != fresh.ID {
+		return it, false, errors.Join(err, storage.RemoveItem(context.WithoutCancel(ctx), u.ingest.rack, fresh))
+	}
+	return it, true, nil
 }
 
 // store puts an item's files on the server rack. First it renames the incoming

@@ -72,7 +72,7 @@ func ReduceQuality(it media.Item, result []byte) (media.Rating, error) {
 
 func possible(r media.Rating, f media.Facts) bool {
 	return r.Quality >= 0 && r.Quality <= 100 &&
-		len(r.Curve) <= int(f.Duration/time.Second)+2 &&
+		len(r.Curve) <= min(int(f.Duration/time.Second)+2, media.MaxCurve) &&
 		!slices.ContainsFunc(r.Curve, func(q byte) bool { return q > 100 && q != media.Unmeasured })
 }
 
@@ -82,7 +82,7 @@ const ratingHeader = 1 + 8
 
 func encodeRating(r media.Rating) []byte {
 	source := []byte{byte(slices.Index(witnesses, r.Source))}
-	return append(binary.BigEndian.AppendUint64(source, math.Float64bits(r.Quality)), r.Curve...)
+	return append(binary.BigEndian.AppendUint64(source, math.Float64bits(r.Quality)), r.Curve[:min(len(r.Curve), media.MaxCurve)]...)
 }
 
 func decodeRating(b []byte) (r media.Rating, ok bool) {

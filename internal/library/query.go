@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"net/url"
-	"slices"
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/media"
@@ -37,7 +36,8 @@ var Parameters = []Parameter{
 	{"histogram", "boolean", "Whether to count all matches by time; true by default on the first page."},
 }
 
-// parseQuery reads all the parameters but guest, which needs the catalog.
+// parseQuery reads all the parameters but guest, which needs the catalog. The
+// index checks that the query as a whole makes sense.
 func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
 	p := params{values: values}
 	q := indexer.Query{
@@ -57,20 +57,12 @@ func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
 	switch {
 	case p.err != nil:
 		return q, p.err
-	case !slices.Contains([]indexer.Sort{indexer.ByTime, indexer.ByQuality, indexer.ByDistance}, q.Sort):
-		return q, invalid("sort", "%q is not time, quality or distance", q.Sort)
-	case !q.From.IsZero() && !q.To.IsZero() && q.From.After(q.To):
-		return q, invalid("from", "must not be later than to")
 	case q.MinQuality != nil && q.MaxQuality != nil && *q.MinQuality > *q.MaxQuality:
 		return q, invalid("min_quality", "must not be above max_quality")
 	case lat == nil && lon != nil:
 		return q, invalid("lat", "is needed with lon")
 	case lat != nil && lon == nil:
 		return q, invalid("lon", "is needed with lat")
-	case lat == nil && radius != nil:
-		return q, invalid("radius", "needs lat and lon")
-	case lat == nil && q.Sort == indexer.ByDistance:
-		return q, invalid("sort", "distance needs lat and lon")
 	case lat != nil && radius == nil && q.Sort != indexer.ByDistance:
 		return q, invalid("radius", "is needed with lat and lon, unless sort is distance")
 	case radius != nil && *radius == 0:

@@ -38,11 +38,23 @@ func (c *Client) Feed(ctx context.Context, after int64) (feed Feed, err error) {
 	if err != nil {
 		return Feed{}, err
 	}
-	if err := json.Unmarshal(body, &feed); err != nil {
+	// Decoding into an array passes over any entries beyond the limit.
+	var sent struct {
+		Entries [MaxEntries]*Entry
+		Status  Status
+	}
+	if err := json.Unmarshal(body, &sent); err != nil {
 		return Feed{}, fmt.Errorf("the phone's feed: %w", err)
 	}
-	if len(feed.Entries) > MaxEntries {
-		return Feed{}, fmt.Errorf("the phone's feed has %d entries, over the limit of %d", len(feed.Entries), MaxEntries)
+	feed.Status = sent.Status
+	for _, e := range sent.Entries {
+		if e == nil {
+			break
+		}
+		if e.Seq <= after {
+			return Feed{}, fmt.Errorf("the phone's feed goes back from entry %d to %d", after, e.Seq)
+		}
+		feed.Entries, after = append(feed.Entries, *e), e.Seq
 	}
 	return feed, nil
 }
@@ -107,7 +119,7 @@ func (c *Client) fetch(ctx context.Context, method, path string, body io.Reader,
 	defer answer.Close()
 	data, err := io.ReadAll(io.LimitReader(answer, limit+1))
 	if err != nil {
-		return nil, Silence(err)
+		return nil, silence(err)
 	}
 	if int64(len(data)) > limit {
 		return nil, fmt.Errorf("the phone's answer is over the limit of %d bytes", limit)
@@ -123,7 +135,7 @@ func (c *Client) do(ctx context.Context, method, path string, body io.Reader) (i
 	req.Header.Set("User-Agent", "")
 	resp, err := c.conn.RoundTrip(req)
 	if err != nil {
-		return nil, Silence(err)
+		return nil, silence(err)
 	}
 	if resp.StatusCode != http.StatusOK {
 		defer resp.Body.Close()
@@ -133,7 +145,7 @@ func (c *Client) do(ctx context.Context, method, path string, body io.Reader) (i
 	return resp.Body, nil
 }
 
-// Silence wraps the error of an exchange that the phone did not finish.
-func Silence(err error) error {
+// silence wraps the error of an exchange that the phone did not finish.
+func silence(err error) error {
 	return media.Errorf(media.ErrAway, "the phone stopped answering: %w", err)
 }

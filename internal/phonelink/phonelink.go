@@ -69,6 +69,9 @@ type Entry struct {
 	media.Original
 	// Gone means that the phone no longer has, or no longer shares, the file.
 	Gone bool `json:"gone,omitempty"`
+	// Withdrawn, with Gone, means that the file should never have been shared,
+	// so the server rack's copy goes too.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 	// Replaces is the file that this one is an edit of. The new item takes
 	// over its caption and visibility.
 	Replaces media.Digest `json:"replaces,omitzero"`

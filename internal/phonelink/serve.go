@@ -46,7 +46,6 @@ func (u *Uplink) Serve(ctx context.Context, phone Phone) {
 	defer context.AfterFunc(ctx, func() { _ = u.Close() })()
 	server := &http.Server{
 		Handler:           routes(phone),
-		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: greetingTimeout,
 		ErrorLog:          slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
 	}

@@ -1,10 +1,11 @@
 // Package replicator makes the server rack hold what the catalog says that it
-// should: it collects wanted items from their phones, and erases deleted ones.
+// should. It collects wanted items from their phones into the cache, stores
+// those that are whole there, and erases those that are gone.
 package replicator
 
 import (
 	"context"
-	"fmt"
+	"log/slog"
 	"sync"
 
 	"hyraxtube/internal/catalog"
@@ -15,6 +16,9 @@ import (
 
 const (
 	follower = "replicator"
+	// Reacting to a change twice does no harm, so the cursor is saved, which
+	// costs a sync, only after this many.
+	changesPerSave = 1000
 	// maxCopies bounds the phones that send background copies at once.
 	maxCopies = 4
 )
@@ -25,7 +29,9 @@ type Replicator struct {
 	rack, previews storage.Rack
 	transfers      *transfer.Transfers
 	cursor         int64
-	copying        chan struct{} // holds a token for each copy being made
+	copying        chan struct{} // holds a token for each copy being collected
+	storing        sync.Mutex    // held while one is stored, so that none is stored twice
+	newlyWanted    chan struct{} // holds a token when the cache is worth another look
 
 	mu     sync.Mutex                      // guards wakers
 	wakers map[media.PhoneID]chan struct{} // of the phones that Collect is running for
@@ -36,49 +42,58 @@ func New(ctx context.Context, c *catalog.Catalog, rack, previews storage.Rack, t
 	cursor, err := c.Cursor(ctx, follower)
 	return &Replicator{
 		catalog: c, rack: rack, previews: previews, transfers: t, cursor: cursor,
-		copying: make(chan struct{}, maxCopies), wakers: map[media.PhoneID]chan struct{}{},
+		copying: make(chan struct{}, maxCopies), newlyWanted: make(chan struct{}, 1), wakers: map[media.PhoneID]chan struct{}{},
 	}, err
 }
 
 // Run acts on each change to an item until ctx ends.
 func (r *Replicator) Run(ctx context.Context) {
-	saved := r.cursor
-	r.catalog.Follow(ctx, saved, func(items []media.Item, through int64) error {
-		for _, it := range items {
-			if err := r.react(ctx, it); err != nil {
-				return fmt.Errorf("item %s: %w", it.ID, err)
+	var storer sync.WaitGroup
+	defer storer.Wait()
+	storer.Go(func() { r.storeWhole(ctx) })
+
+	// An item that cannot be erased holds up no other. It is tried again with
+	// each batch and, since it keeps the cursor from being saved, at each start.
+	unerased := map[media.ItemID]media.Item{}
+	r.catalog.Follow(ctx, r.cursor, func(items []media.Item, through int64) error {
+		for _, it := range unerased {
+			if r.erase(ctx, it) == nil {
+				delete(unerased, it.ID)
 			}
 		}
-		// Reacting twice does no harm, so the cursor is not worth a sync each time.
-		if through-saved < 1000 {
-			return nil
+		for _, it := range items {
+			if it.NeedsServerCopy() {
+				r.wake(it.Phone)
+			}
+			if it.State == media.Live {
+				continue
+			}
+			if err := r.erase(ctx, it); err != nil && ctx.Err() == nil {
+				slog.ErrorContext(ctx, "erasing an item's files failed; it will be tried again", "item", it.ID, "err", err)
+				unerased[it.ID] = it
+			}
 		}
-		saved = through
+		if len(unerased) > 0 || through-r.cursor < changesPerSave || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.cursor = through
 		return r.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetCursor(ctx, follower, through) })
 	})
 }
 
-func (r *Replicator) react(ctx context.Context, it media.Item) error {
-	switch {
-	case it.State != media.Live:
-		return r.erase(ctx, it)
-	case !it.NeedsServerCopy():
-	case r.wake(it.Phone):
-	case r.transfers.Whole(it.ID):
-		// Its phone has left, but all of it passed through before that.
-		r.try(ctx, it)
-	}
-	return nil
-}
-
 // erase removes every file of an item that is gone.
 func (r *Replicator) erase(ctx context.Context, it media.Item) error {
-	r.transfers.Forget(it.ID)
-	if err := storage.RemoveItem(ctx, r.rack, it); err != nil {
+	r.storing.Lock()
+	defer r.storing.Unlock()
+	// The file may have come back since: as this item if that was only lost, or
+	// as a new one, which has the same preview.
+	latest, err := r.catalog.ItemWith(ctx, it.Owner, it.Digest)
+	back := latest.State == media.Live
+	if err != nil || back && latest.ID == it.ID {
 		return err
 	}
-	// The preview is the file's, and the owner may have sent that again.
-	if latest, err := r.catalog.ItemWith(ctx, it.Owner, it.Digest); err != nil || latest.State == media.Live {
+	r.transfers.Forget(it.ID)
+	if err := storage.RemoveItem(ctx, r.rack, it); err != nil || back {
 		return err
 	}
 	return r.previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest))

@@ -8,26 +8,30 @@ import (
 	"sync"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
 )
 
-// maxIdle bounds the memory of pulls that hold next to nothing on disk.
-const maxIdle = 512
+// An idle pull also takes memory, mostly for its hashes.
+const (
+	idleMemory   = 32 << 20
+	pullOverhead = 32 << 10 // what each is counted as at least, to bound their number
+)
 
 // cache holds one pull for each item. Those that nobody is reading are evicted,
 // the longest unread first, to stay within a budget.
 type cache struct {
 	dir    string
-	budget int64
+	budget int64 // bytes on disk
 
-	mu      sync.Mutex // guards what follows, and each pull's readers, file and idle
-	pulls   map[media.ItemID]*pull
-	idle    list.List // of idlePull, the latest at the back
-	idleSum int64
+	mu           sync.Mutex // guards what follows, and each pull's readers, file and idle
+	pulls        map[media.ItemID]*pull
+	idle         list.List // of idlePull, the latest at the back
+	disk, memory int64     // that the idle ones take
 }
 
 type idlePull struct {
 	*pull
-	size int64
+	disk, memory int64
 }
 
 func newCache(dir string, budget int64) *cache {
@@ -50,7 +54,7 @@ func (c *cache) acquire(it media.Item) (*pull, error) {
 			return nil, err
 		}
 		p.file = file
-		c.wake(p)
+		c.unlist(p)
 	}
 	p.readers++
 	c.pulls[it.ID] = p
@@ -68,11 +72,25 @@ func (c *cache) release(p *pull) {
 		c.drop(p)
 		return
 	}
-	size := p.heldBytes()
-	p.idle, c.idleSum = c.idle.PushBack(idlePull{p, size}), c.idleSum+size
-	for c.idleSum > c.budget || c.idle.Len() > maxIdle {
+	// The latest is outside the budget until the next, so that one huge file
+	// neither flushes all the others nor loses its own place.
+	for c.disk > c.budget || c.memory > idleMemory {
 		c.drop(c.idle.Front().Value.(idlePull).pull)
 	}
+	idle := idlePull{p, p.heldChunks() * chunk.Size, pullOverhead + chunk.HashesLen(p.item.Size)}
+	p.idle, c.disk, c.memory = c.idle.PushBack(idle), c.disk+idle.disk, c.memory+idle.memory
+}
+
+// whole returns the items of which every chunk is held.
+func (c *cache) whole() (ids []media.ItemID) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for id, p := range c.pulls {
+		if p.isWhole() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // discard takes an item's pull out of the cache. If why is not nil, those who
@@ -82,27 +100,25 @@ func (c *cache) discard(id media.ItemID, why error) {
 	defer c.mu.Unlock()
 	if p := c.pulls[id]; p != nil {
 		if why != nil {
-			p.fail(why)
+			p.update(func() { p.err = why })
 		}
 		c.drop(p)
 	}
 }
 
-// wake takes p off the idle list.
-func (c *cache) wake(p *pull) {
+// unlist takes p off the idle list.
+func (c *cache) unlist(p *pull) {
 	if p.idle != nil {
-		c.idleSum -= c.idle.Remove(p.idle).(idlePull).size
-		p.idle = nil
+		idle := c.idle.Remove(p.idle).(idlePull)
+		p.idle, c.disk, c.memory = nil, c.disk-idle.disk, c.memory-idle.memory
 	}
 }
 
-// drop forgets p, and removes its file unless that is in use.
+// drop forgets p and removes its file, which its readers still have open.
 func (c *cache) drop(p *pull) {
-	c.wake(p)
+	c.unlist(p)
 	if c.pulls[p.item.ID] == p {
 		delete(c.pulls, p.item.ID)
 	}
-	if p.readers == 0 {
-		_ = os.Remove(p.path) // at worst it stays until the next start
-	}
+	_ = os.Remove(p.path) // it may be gone already; at worst it stays until the next start
 }

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"bytes"
 	"container/list"
 	"os"
 	"sync"
@@ -32,6 +31,7 @@ type pull struct {
 
 	mu      sync.Mutex // guards what follows, and the err of each Reader
 	chunks  []byte
+	held    int64         // how many of them are
 	err     error         // why nothing more may be read
 	changed chan struct{} // closed and replaced when any of those changes
 }
@@ -52,13 +52,13 @@ func (p *pull) update(change func()) {
 	p.changed = make(chan struct{})
 }
 
-func (p *pull) fail(err error) { p.update(func() { p.err = err }) }
-
-func (p *pull) heldBytes() int64 {
+func (p *pull) heldChunks() int64 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return int64(bytes.Count(p.chunks, []byte{held})) * chunk.Size
+	return p.held
 }
+
+func (p *pull) isWhole() bool { return p.heldChunks() == chunk.Count(p.item.Size) }
 
 // nextRun chooses what a reader asks the phone for: the first stretch of
 // missing chunks from at, the one that it needs now, to window chunks on, and

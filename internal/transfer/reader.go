@@ -85,6 +85,17 @@ func (r *Reader) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
+// FetchAll fetches every chunk that is missing, and returns the path of the
+// finished file, which lasts until Close unless the item is released or forgotten.
+func (r *Reader) FetchAll() (path string, err error) {
+	for at, end := int64(0), chunk.Count(r.Size()); at < end; at++ {
+		if err := r.await(at, min(firstWindow+at, lastWindow), end); err != nil {
+			return "", err
+		}
+	}
+	return r.pull.path, nil
+}
+
 // await returns once chunk at is held. Meanwhile it asks for what nobody has
 // asked for, from there to the window's edge.
 func (r *Reader) await(at, window, end int64) error {

@@ -15,8 +15,13 @@ import (
 	"hyraxtube/internal/media/chunk"
 )
 
-// stallTimeout is how long a phone may take over one chunk.
-const stallTimeout = 45 * time.Second
+const (
+	// answerTimeout is how long a viewer waits on a phone that says nothing,
+	// as one does that has left the network without hanging up.
+	answerTimeout = 8 * time.Second
+	// stallTimeout is how long a phone may take over one chunk.
+	stallTimeout = 45 * time.Second
+)
 
 var buffers = sync.Pool{New: func() any { return new([chunk.Size]byte) }}
 
@@ -35,6 +40,9 @@ func (r *Reader) run(first, last int64) {
 		}
 	}
 	if err == nil {
+		if p.isWhole() {
+			r.transfers.completed.Update(func(n int) int { return n + 1 })
+		}
 		return
 	}
 	p.update(func() {
@@ -51,7 +59,8 @@ func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
 	p := r.pull
 	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
-	stall := time.AfterFunc(stallTimeout, cancel)
+	// The hashes may come as slowly as a chunk may.
+	stall := time.AfterFunc(answerTimeout+stallTimeout*time.Duration(chunk.HashesLen(p.item.Size))/chunk.Size, cancel)
 	defer stall.Stop()
 
 	hashes, err := p.loadHashes(ctx, phone)
@@ -78,7 +87,7 @@ func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
 		if _, err := p.file.WriteAt(data, span.Offset); err != nil {
 			return fmt.Errorf("keep a chunk: %w", err)
 		}
-		p.update(func() { p.chunks[i] = held })
+		p.update(func() { p.chunks[i], p.held = held, p.held+1 })
 	}
 	return nil
 }

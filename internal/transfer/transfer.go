@@ -16,6 +16,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/storage"
+	"hyraxtube/internal/watch"
 )
 
 // Transfers opens copies.
@@ -24,6 +25,8 @@ type Transfers struct {
 	rack    storage.Rack
 	fleet   *fleet.Fleet
 	cache   *cache
+
+	completed watch.Value[int] // how many pulls have become whole
 }
 
 // New returns Transfers that keep up to cacheSize bytes of items that nobody
@@ -53,19 +56,17 @@ func (t *Transfers) FromPhone(ctx context.Context, it media.Item) (*Reader, erro
 	return r, nil
 }
 
-// Whole reports whether all of an item has been kept, so that it can be read
-// without its phone.
-func (t *Transfers) Whole(id media.ItemID) bool {
-	t.cache.mu.Lock()
-	defer t.cache.mu.Unlock()
-	p := t.cache.pulls[id]
-	return p != nil && p.heldBytes() >= p.item.Size
+// Whole returns the items of which all has been kept, so that they can be read
+// without their phones, and a channel that is closed when there is another.
+func (t *Transfers) Whole() ([]media.ItemID, <-chan struct{}) {
+	_, more := t.completed.Get()
+	return t.cache.whole(), more
 }
 
 // Forget drops what has been kept of an item, and fails those who are reading it.
 func (t *Transfers) Forget(id media.ItemID) { t.cache.discard(id, media.NoSuch("item")) }
 
-// Release drops what has been kept of an item, once nobody is reading it.
+// Release drops what has been kept of an item, and lets those who are reading it finish.
 func (t *Transfers) Release(id media.ItemID) { t.cache.discard(id, nil) }
 
 // Examine calls use with the nearest copy of an item and the facts that the

@@ -30,13 +30,13 @@ func TestNextRunNeverAsksTwiceAndNeverLeavesAReaderWaiting(t *testing.T) {
 
 func TestTheCacheEvictsTheLongestUnreadAndNothingInUse(t *testing.T) {
 	dir := t.TempDir()
-	c := newCache(dir, 2*chunk.Size)
+	c := newCache(dir, chunk.Size) // and the latest besides
 	read := func(id media.ItemID) *pull {
 		p, err := c.acquire(media.Item{ID: id, Original: media.Original{Size: chunk.Size}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		p.chunks[0] = held
+		p.chunks[0], p.held = held, 1
 		return p
 	}
 	expect := func(ids ...media.ItemID) {

@@ -3,9 +3,7 @@ package direct
 import (
 	"errors"
 	"io"
-	"maps"
 	"net/http"
-	"time"
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
@@ -18,8 +16,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Access-Control-Expose-Headers", "*")
 	if err := s.serveOriginal(w, r); err != nil {
 		status, message := mediahttp.Explain(err)
-		maps.Copy(w.Header(), mediahttp.Advise(status))
-		http.Error(w, message, status)
+		mediahttp.WriteProblem(w, status, message)
 	}
 }
 
@@ -41,7 +38,7 @@ func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	content := &verified{file: file, hashes: hashes, index: -1}
-	err = mediahttp.StreamOriginal(impatient{w}, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
+	err = mediahttp.StreamOriginal(w, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
 	if errors.Is(content.err, chunk.ErrMismatch) {
 		_ = s.doubt(digest) // if it fails, the next reader finds the same
 	}
@@ -82,12 +79,4 @@ func (v *verified) load(index int64) error {
 		return err
 	}
 	return v.hashes.Check(index, v.data)
-}
-
-// impatient gives up on a viewer who has stopped taking bytes.
-type impatient struct{ http.ResponseWriter }
-
-func (w impatient) Write(p []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(patience)) // if it fails, so does Write
-	return w.ResponseWriter.Write(p)
 }

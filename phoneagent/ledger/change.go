@@ -39,10 +39,7 @@ func (l *Ledger) update(plan func(*change)) error {
 	if err := transact(l.dir, writing, c.write); err != nil {
 		return err
 	}
-	if c.counters.Head > l.counters.Head {
-		close(l.grown)
-		l.grown = make(chan struct{})
-	}
+	l.head.Set(c.counters.Head)
 	l.counters = c.counters
 	l.apply(c)
 	return nil

@@ -77,7 +77,8 @@ func (l *Ledger) Entries(after int64) ([]phonelink.Entry, <-chan struct{}) {
 		}
 	}
 	slices.SortFunc(entries, func(a, b phonelink.Entry) int { return cmp.Compare(a.Seq, b.Seq) })
-	return entries[:min(len(entries), phonelink.MaxEntries)], l.grown
+	_, grown := l.head.Get()
+	return entries[:min(len(entries), phonelink.MaxEntries)], grown
 }
 
 // Tell stores the hub's notices. One that is out of date changes nothing.

@@ -18,6 +18,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/watch"
 )
 
 // Ledger is the state in one directory, held by the one agent that may change
@@ -32,7 +33,7 @@ type Ledger struct {
 	files      map[string]*File
 	items      map[media.Digest]*Item
 	holders    map[media.Digest][]string // the paths of the files with each digest
-	grown      chan struct{}             // closed and replaced when the feed grows
+	head       watch.Value[int64]        // of the feed, for those who wait for it to grow
 }
 
 // Open takes the state directory, and creates it if need be.
@@ -41,7 +42,7 @@ func Open(ctx context.Context, dir string) (*Ledger, error) {
 		return nil, fmt.Errorf("make the state directory: %w", err)
 	}
 	l := &Ledger{
-		dir: dir, lock: agentLock(dir), grown: make(chan struct{}),
+		dir: dir, lock: agentLock(dir),
 		files: map[string]*File{}, items: map[media.Digest]*Item{}, holders: map[media.Digest][]string{},
 	}
 	// The wait outlasts a Read's look at the lock, and an agent on its way out.

@@ -46,7 +46,14 @@ func (a *answers) file(d media.Digest) *File {
 
 func (a *answers) Preview(d media.Digest) ([]byte, error)      { return a.file(d).Picture, nil }
 func (a *answers) Hashes(d media.Digest) (chunk.Hashes, error) { return a.file(d).Hashes, nil }
-func (a *answers) Open(d media.Digest) (*media.File, error)    { return media.OpenFile(a.file(d).Path) }
+
+func (a *answers) Open(d media.Digest) (*media.File, error) {
+	f := a.file(d)
+	if f.BeforeRead != nil {
+		f.BeforeRead()
+	}
+	return media.OpenFile(f.Path)
+}
 
 // Map measures nothing unless the test says what.
 func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {

@@ -39,6 +39,8 @@ type File struct {
 	Hashes  chunk.Hashes
 	Picture []byte
 	Map     func() ([]byte, error)
+	// BeforeRead, if set, runs before each read of the original.
+	BeforeRead func()
 }
 
 // ReadFile returns the true account of the file at path.

@@ -1,9 +1,11 @@
 package mediahttp
 
 import (
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
+	"strings"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -24,5 +26,12 @@ func ServeOriginal(w http.ResponseWriter, r *http.Request, o media.Original, con
 	h.Set("Etag", `"`+o.Digest.String()+`"`)
 	// A browser keeps the bytes but asks each time whether it may still show them.
 	h.Set("Cache-Control", "private, no-cache")
-	http.ServeContent(w, r, "", time.Time{}, content)
+	// ServeContent would refuse a unit that it does not know, where it should
+	// ignore it, and would answer a request for the last no bytes with a 206.
+	if spec, inBytes := strings.CutPrefix(r.Header.Get("Range"), "bytes="); !inBytes {
+		r.Header.Del("Range")
+	} else if strings.HasPrefix(spec, "-0") && strings.Trim(spec[1:], "0") == "" {
+		r.Header.Set("Range", fmt.Sprintf("bytes=%d-", o.Size))
+	}
+	http.ServeContent(&refusals{ResponseWriter: w}, r, "", time.Time{}, content)
 }

@@ -7,9 +7,14 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"hyraxtube/internal/media"
 )
+
+// patience is how long a viewer may take no bytes. A player that was paused
+// for longer asks again from where it was.
+const patience = 30 * time.Second
 
 // StreamOriginal is ServeOriginal for content whose reads can fail, as checked
 // ones do. It sends no header until it has bytes to follow, and returns the
@@ -63,6 +68,7 @@ func (s *stream) WriteHeader(status int) {
 
 func (s *stream) Write(p []byte) (int, error) {
 	s.begin()
+	_ = http.NewResponseController(s.w).SetWriteDeadline(time.Now().Add(patience)) // if it fails, so does Write
 	return s.w.Write(p)
 }
 

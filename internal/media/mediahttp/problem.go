@@ -1,0 +1,53 @@
+package mediahttp
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+)
+
+// ProblemType is the content type of an error.
+const ProblemType = "application/problem+json"
+
+// WriteProblem answers with an RFC 9457 problem.
+func WriteProblem(w http.ResponseWriter, status int, detail string) {
+	maps.Copy(w.Header(), Advise(status))
+	w.Header().Set("Content-Type", ProblemType)
+	w.WriteHeader(status)
+	problem := map[string]any{"title": http.StatusText(status), "status": status, "detail": detail}
+	_ = json.NewEncoder(w).Encode(problem) // fails only if the client has gone
+}
+
+// refusals turns the errors that http.ServeContent writes into problems.
+type refusals struct {
+	http.ResponseWriter
+	refused bool
+}
+
+var refusalDetails = map[int]string{
+	http.StatusPreconditionFailed:           "the original is not the one that the request's condition names",
+	http.StatusRequestedRangeNotSatisfiable: "Range: it is malformed, or lies past the end of the original",
+}
+
+func (r *refusals) WriteHeader(status int) {
+	if status < http.StatusBadRequest {
+		r.ResponseWriter.WriteHeader(status)
+		return
+	}
+	r.refused = true
+	r.Header().Del("Content-Disposition")
+	WriteProblem(r.ResponseWriter, status, refusalDetails[status])
+}
+
+func (r *refusals) Write(p []byte) (int, error) {
+	if r.refused {
+		return len(p), nil
+	}
+	return r.ResponseWriter.Write(p)
+}
+
+// ReadFrom keeps within reach the connection's own, which sends a file without copying it.
+func (r *refusals) ReadFrom(content io.Reader) (int64, error) {
+	return io.Copy(r.ResponseWriter, content)
+}

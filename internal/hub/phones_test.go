@@ -217,3 +217,17 @@ func TestAWithdrawnFileLeavesTheServerRackToo(t *testing.T) {
 	s.north.AwaitGone(h.Item)
 	s.awaitNoFiles(t)
 }
+
+func TestAPhonesClockIsCorrected(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	phone, byClock, bySatellite := hubtest.NewPhone(t), photo(t, "clock"), photo(t, "satellite")
+	phone.Ahead, bySatellite.TimeSource = time.Hour, media.TimeGPS
+	phone.Publish(byClock)
+	phone.Publish(bySatellite)
+	phone.Connect(s.event)
+	for name, want := range map[string]time.Time{"clock": kickOff.Add(-time.Hour), "satellite": kickOff} {
+		if got := s.north.Find(s.event, name).Start; got.Sub(want).Abs() > 10*time.Second {
+			t.Errorf("%s starts at %v, want %v", name, got, want)
+		}
+	}
+}

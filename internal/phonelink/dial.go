@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync/atomic"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -19,7 +20,9 @@ import (
 type Uplink struct {
 	// Local is the phone's address on the way to the hub. On Android there is
 	// no other way to learn it.
-	Local  netip.Addr
+	Local netip.Addr
+	// Clock is the phone's, which the hub reads. Dial sets it to time.Now.
+	Clock  func() time.Time
 	tunnel *tunnel
 }
 
@@ -50,6 +53,7 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 	}
 	return &Uplink{
 		Local:  tcp.Load().LocalAddr().(*net.TCPAddr).AddrPort().Addr().Unmap(),
+		Clock:  time.Now,
 		tunnel: newTunnel(socket, func(c net.Conn) net.Conn { return gathered{tls.Client(c, hub.Key.pinned()), tcp.Load()} }),
 	}, nil
 }

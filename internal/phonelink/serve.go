@@ -45,7 +45,7 @@ func (u *Uplink) Serve(ctx context.Context, phone Phone) {
 	defer u.Close()
 	defer context.AfterFunc(ctx, func() { _ = u.Close() })()
 	server := &http.Server{
-		Handler:           routes(phone),
+		Handler:           routes(phone, u.Clock),
 		ReadHeaderTimeout: greetingTimeout,
 		ErrorLog:          slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
 	}
@@ -70,7 +70,7 @@ func (l *soleListener) Accept() (net.Conn, error) {
 	return l.tunnel, nil
 }
 
-func routes(phone Phone) http.Handler {
+func routes(phone Phone, clock func() time.Time) http.Handler {
 	mux := http.NewServeMux()
 	// A route returns its whole answer. On those without a {file}, file is zero.
 	route := func(pattern string, answer func(r *http.Request, file media.Digest) ([]byte, error)) {
@@ -81,7 +81,7 @@ func routes(phone Phone) http.Handler {
 			}
 		})
 	}
-	route("GET /clock", func(*http.Request, media.Digest) ([]byte, error) { return time.Now().UTC().MarshalText() })
+	route("GET /clock", func(*http.Request, media.Digest) ([]byte, error) { return clock().UTC().MarshalText() })
 	route("GET /feed", func(r *http.Request, _ media.Digest) ([]byte, error) {
 		feed, err := phone.Feed(r.Context(), number(r, "after"))
 		if err != nil {

@@ -20,6 +20,7 @@ import (
 type Phone struct {
 	Hello  phonelink.Hello
 	Status phonelink.Status
+	Ahead  time.Duration // how fast its clock is
 
 	t      testing.TB
 	hangUp func()
@@ -86,6 +87,7 @@ func (p *Phone) Call(e Event) (phonelink.Welcome, error) {
 	if err != nil {
 		return welcome, err
 	}
+	link.Clock = func() time.Time { return time.Now().Add(p.Ahead) }
 	var serving sync.WaitGroup
 	serving.Go(func() { link.Serve(p.t.Context(), &answers{Phone: p, status: p.Status}) })
 	p.hangUp = func() {

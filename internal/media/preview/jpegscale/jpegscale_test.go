@@ -19,6 +19,7 @@ import (
 
 // The reference is image/jpeg's full decode.
 func TestMatchesFullDecode(t *testing.T) {
+	vips := mediatest.Program(t, "vips") // writes the kinds of JPEG that Go and ffmpeg cannot
 	source := mediatest.FFmpeg(t, "a.png", "-f", "lavfi", "-i", "mandelbrot=s=403x301,gblur=sigma=2", "-frames:v", "1")
 	for name, how := range map[string][]string{
 		"baseline": {"copy", "[Q=85]"}, "4:4:4": {"copy", "[Q=100]"}, "restarts": {"copy", "[restart-interval=3]"},
@@ -28,7 +29,7 @@ func TestMatchesFullDecode(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "a.jpg")
 			args := append([]string{how[0], source, path + how[1]}, how[2:]...)
-			if out, err := exec.CommandContext(t.Context(), vips(t), args...).CombinedOutput(); err != nil {
+			if out, err := exec.CommandContext(t.Context(), vips, args...).CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
 			file, err := os.ReadFile(path)
@@ -39,16 +40,6 @@ func TestMatchesFullDecode(t *testing.T) {
 }
 
 func TestMatchesFullDecodeOfNoise(t *testing.T) { compare(t, noise(t, 400)) }
-
-// vips writes the kinds of JPEG that Go and ffmpeg cannot. It is optional.
-func vips(t *testing.T) string {
-	t.Helper()
-	path, err := exec.LookPath("vips")
-	if err != nil {
-		t.Skip("vips is not installed")
-	}
-	return path
-}
 
 func compare(t *testing.T, file []byte) {
 	t.Helper()

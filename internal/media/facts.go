@@ -21,8 +21,13 @@ type Facts struct {
 	// LiveID is shared by the still and the clip of a Live Photo.
 	LiveID string `json:"live_id,omitempty"`
 
-	// Layout serves whoever has the file in hand, and is neither sent nor stored.
+	// The rest serve whoever has the file in hand, and are neither sent nor stored.
 	Layout Layout `json:"-"`
+	// Screenshot marks a picture whose tags say that it is one.
+	Screenshot bool `json:"-"`
+	// OpenEnded marks a file that cannot show that it is finished, such as a
+	// recording that states no size.
+	OpenEnded bool `json:"-"`
 }
 
 // End returns when capture ended. For a photo it is Start.

@@ -109,6 +109,9 @@ func (l label) check(t *testing.T, got media.Facts, zone *time.Location) {
 	if got.Kind != l.Kind || media.ContentType(got.Kind, got.Format) == "" {
 		t.Errorf("a %s in %s, want a %s", got.Kind, got.Format, l.Kind)
 	}
+	if got.Screenshot != (filepath.Base(l.File) == "screenshot.png") {
+		t.Errorf("Screenshot = %v", got.Screenshot)
+	}
 	if l.Device != "" && got.Device != l.Device {
 		t.Errorf("device = %q, want %q", got.Device, l.Device)
 	}

@@ -86,6 +86,11 @@ func (e *evidence) tag(key, value string) {
 	}
 }
 
+// comment takes a picture's description, which is where Apple marks a screenshot.
+func (e *evidence) comment(text string) {
+	e.Screenshot = e.Screenshot || strings.EqualFold(clean(text), "Screenshot")
+}
+
 func (e *evidence) setDevice(maker, model string) {
 	e.maker, e.model = cmp.Or(e.maker, clean(maker)), cmp.Or(e.model, clean(model))
 }

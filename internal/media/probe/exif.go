@@ -10,10 +10,15 @@ import (
 	"hyraxtube/internal/media"
 )
 
-const exifMagic = "Exif\x00\x00"
+const (
+	exifMagic = "Exif\x00\x00"
+	// charsetSize is the length of the name of a character set that starts a comment.
+	charsetSize = 8
+)
 
 // The EXIF tags that are read, by directory.
 const (
+	tagDescription = 0x010e
 	tagMake        = 0x010f
 	tagModel       = 0x0110
 	tagOrientation = 0x0112
@@ -27,6 +32,7 @@ const (
 	tagOriginalOffset  = 0x9011
 	tagDigitizedOffset = 0x9012
 	tagMakerNote       = 0x927c
+	tagComment         = 0x9286
 	tagModifiedSubsec  = 0x9290
 	tagOriginalSubsec  = 0x9291
 	tagDigitizedSubsec = 0x9292
@@ -64,6 +70,10 @@ func (e *evidence) readEXIF(block []byte) (layout media.Layout) {
 		toward(gps.text(tagLatRef), sexagesimal(gps.numbers(tagLat)...)),
 		toward(gps.text(tagLonRef), sexagesimal(gps.numbers(tagLon)...))))
 	e.LiveID = cmp.Or(e.LiveID, appleDirectory(exif.value(tagMakerNote)).text(tagAppleLiveID))
+	e.comment(root.text(tagDescription))
+	if comment := exif.value(tagComment); len(comment) > charsetSize {
+		e.comment(string(comment[charsetSize:]))
+	}
 
 	if o := root.int(tagOrientation); o >= 1 && o <= 8 {
 		layout.Orientation = int(o)

@@ -2,7 +2,7 @@ package probe
 
 import (
 	"math/bits"
-	"time"
+	"slices"
 )
 
 // walkedFragments is how many fragments are read in order before the last one
@@ -17,9 +17,9 @@ type timeline struct {
 	begun      bool
 }
 
-// fragmentedDuration measures a movie that was written in pieces, as browsers
+// readFragments measures a movie that was written in pieces, as browsers
 // record: its header was closed before the length was known.
-func fragmentedDuration(o outline, tracks []track) (time.Duration, error) {
+func (e *evidence) readFragments(o outline, tracks []track) error {
 	lines := map[int64]*timeline{}
 	for _, t := range tracks {
 		lines[t.id] = &timeline{rate: t.rate, end: t.length, begun: t.length > 0}
@@ -30,10 +30,13 @@ func fragmentedDuration(o outline, tracks []track) (time.Duration, error) {
 		}
 	}
 
-	count, awaitingData := 0, false
+	count, awaitingData, last := 0, false, ""
 	for b, rest, ok := o.fragments.firstBox(); ok; b, rest, ok = rest.firstBox() {
 		if b.cutOff() {
-			return 0, errCutOff
+			return errCutOff
+		}
+		if slices.Contains(topLevel, b.kind) {
+			last = b.kind
 		}
 		switch b.kind {
 		case "mdat":
@@ -46,14 +49,14 @@ func fragmentedDuration(o outline, tracks []track) (time.Duration, error) {
 			}
 		}
 	}
-	if awaitingData {
-		return 0, errCutOff
+	if awaitingData || fragmentsUnfilled(o.fragments, last, tracks) {
+		return errCutOff
 	}
-	var d time.Duration
+	e.OpenEnded = last != "mfra" // the index, which only some writers close with
 	for _, line := range lines {
-		d = max(d, ticks(line.end-line.start, line.rate))
+		e.Duration = max(e.Duration, ticks(line.end-line.start, line.rate))
 	}
-	return d, nil
+	return nil
 }
 
 // lastFragments returns s from its last n fragments on, since each track may

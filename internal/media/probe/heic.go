@@ -25,6 +25,9 @@ func (e *evidence) readHEIC(s span) error {
 	if slices.ContainsFunc(f.Primary.Tiles, func(t heif.Tile) bool { return t.Codec != "hvc1" }) {
 		return unknown("a HEIF picture that is not coded in HEVC")
 	}
+	if heicUnfilled(s, f.Primary.Tiles) {
+		return errCutOff
+	}
 	e.Kind, e.Format = media.Photo, media.HEIC
 	e.Width, e.Height = f.Primary.Size()
 	// Damaged tags lose only themselves. The size is already turned, so the

@@ -15,7 +15,7 @@ func (e *evidence) readMovie(s span) error {
 	}
 	mvhd := o.moov.find("mvhd")
 	tracks := readTracks(o.moov)
-	if slices.ContainsFunc(tracks, func(t track) bool { return t.lastChunk() > s.size }) {
+	if slices.ContainsFunc(tracks, func(t track) bool { return t.lastChunk() > s.size }) || movieUnfilled(s, tracks) {
 		return errCutOff
 	}
 
@@ -33,11 +33,12 @@ func (e *evidence) readMovie(s span) error {
 	}
 
 	if o.fragments.size > 0 {
-		if e.Duration, err = fragmentedDuration(o, tracks); err != nil {
+		if err := e.readFragments(o, tracks); err != nil {
 			return err
 		}
 	} else {
 		e.Duration = movieDuration(mvhd, tracks)
+		e.OpenEnded = o.moov.find("mvex").size > 0 // fragments are to follow
 	}
 	e.clocks.header = headerTime(mvhd.uint(4, mvhd.wordSize()))
 	e.readMovieTags(o, tracks)

@@ -196,3 +196,14 @@ func TestHEICIsTurnedOnce(t *testing.T) {
 	exif := mediatest.Photo{Start: kickOff, Place: stadium, Orientation: 6}.EXIF().Bytes()
 	expect(t, newHEIC("hvc1", exif), media.Facts{Format: media.HEIC, Start: kickOff, Place: stadium, Width: 64, Height: 96})
 }
+
+func TestScreenshotTags(t *testing.T) {
+	for tag, want := range map[string]bool{
+		"-EXIF:UserComment=Screenshot": true, "-XMP-exif:UserComment=Screenshot": true, "-EXIF:ImageDescription=Screenshot": true,
+		"-EXIF:UserComment=Better than a screenshot": false,
+	} {
+		if got := mustRead(t, ffmpeg(t, "a.png", picture+"-frames 1", tag)).Screenshot; got != want {
+			t.Errorf("%s: Screenshot = %v", tag, got)
+		}
+	}
+}

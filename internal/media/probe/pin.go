@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"slices"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -10,9 +9,6 @@ import (
 // maxDrift is how far apart two clocks may be and still settle a zone. The
 // wider it is, the likelier that a stale GPS fix matches some zone by chance.
 const maxDrift = 5 * time.Minute
-
-// oddOffsets are the offsets from UTC in use that are not whole hours.
-var oddOffsets = []float64{-9.5, -4.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75}
 
 // pin reads s in the zone that brings it within maxDrift of an instant, if
 // there is such a zone.
@@ -23,8 +19,7 @@ func pin(s stamp, instant time.Time) (time.Time, bool) {
 	t := s.in(nil)
 	if s.zone == nil {
 		offset := s.wall.Sub(instant).Round(15 * time.Minute)
-		whole := offset%time.Hour == 0 && offset >= -11*time.Hour && offset <= 14*time.Hour
-		if !whole && !slices.Contains(oddOffsets, offset.Hours()) {
+		if !inUse(offset) {
 			return time.Time{}, false
 		}
 		t = s.wall.Add(-offset)
@@ -32,7 +27,8 @@ func pin(s stamp, instant time.Time) (time.Time, bool) {
 	return t, t.Sub(instant).Abs() <= maxDrift
 }
 
-// pinByFix is pin for the time of a GPS fix, which may lack its date.
+// pinByFix is pin for the time of a GPS fix, which may lack its date. A zone
+// that is not kept at the place shows the fix to be stale.
 func pinByFix(s stamp, fix time.Time, place *media.Point) (time.Time, bool) {
 	if fix.Year() == 0 {
 		// Zones a day apart share a time of day. Hawaii and New Zealand are the
@@ -42,9 +38,7 @@ func pinByFix(s stamp, fix time.Time, place *media.Point) (time.Time, bool) {
 		fix = middle.Add(-clock).Round(24 * time.Hour).Add(clock)
 	}
 	t, ok := pin(s, fix)
-	// Some phones copy their wall clock into the GPS tags. That shows as UTC
-	// at a longitude where no country keeps it.
-	if t.Equal(s.wall) && place != nil && (place.Lon < -32 || place.Lon > 8) {
+	if place != nil && !keptAt(s.wall.Sub(t), *place) {
 		return time.Time{}, false
 	}
 	return t, ok

@@ -13,6 +13,25 @@ type sample struct {
 
 func (t track) sampleCount() int64 { return t.tables.find("stsz").uint(8, 4) }
 
+// lastSample returns the offset of the track's last sample, or 0 if it has
+// none. It reads only the ends of the tables.
+func (t track) lastSample() int64 {
+	const layoutSize = 12
+	sizes, count, layouts := t.tables.find("stsz"), t.sampleCount(), t.tables.find("stsc")
+	off, inChunk := t.lastChunk(), layouts.uint(8+layoutSize*(layouts.uint(4, 4)-1)+4, 4)
+	if off == 0 || inChunk == 0 || inChunk > count {
+		return 0
+	}
+	if size := sizes.uint(4, 4); size > 0 {
+		return off + size*(inChunk-1)
+	}
+	before := sizes.slice(12+4*(count-inChunk), 4*(inChunk-1))
+	for ; before.size > 0 && before.step(); before = before.from(4) {
+		off += before.uint(0, 4)
+	}
+	return off
+}
+
 // samples yields a track's samples in order, reading its tables as it goes.
 func (t track) samples() iter.Seq2[int64, sample] {
 	return func(yield func(int64, sample) bool) {

@@ -15,6 +15,7 @@ const (
 	idHeader  = 0x1a45dfa3
 	idDocType = 0x4282
 	idSegment = 0x18538067
+	idVoid    = 0xec
 
 	idInfo     = 0x1549a966
 	idTick     = 0x2ad7b1
@@ -77,10 +78,10 @@ func (e *evidence) readWebM(s span) error {
 			e.readWebMTags(el.span)
 		}
 	}
-	if clusters.size == 0 {
+	if clusters.size == 0 || webmUnfilled(segment.span, tracks) {
 		return errCutOff
 	}
-	e.Format = media.WebM
+	e.Format, e.OpenEnded = media.WebM, segment.unsized
 	if err := e.readWebMTracks(tracks); err != nil {
 		return err
 	}

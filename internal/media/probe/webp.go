@@ -16,7 +16,10 @@ func (e *evidence) readWebP(s span) error {
 	for rest := s.slice(12, size-4); rest.size >= 8 && s.step(); {
 		n := rest.little(4, 4)
 		body := rest.slice(8, n)
-		if body.size < n || rest.uint(0, 4) == 0 {
+		if rest.uint(0, 4) == 0 { // space for a chunk that is still to come
+			return errCutOff
+		}
+		if body.size < n {
 			break
 		}
 		switch rest.text(0, 4) {
@@ -41,6 +44,8 @@ func (e *evidence) readWebP(s span) error {
 	if !hasPicture {
 		return damaged("it holds no picture")
 	}
+	// A flat picture can be coded as zeros, so here they prove nothing.
+	e.OpenEnded = s.slice(0, 8+size).endsBlank()
 	if e.Width == 0 {
 		e.Width, e.Height = int(width), int(height)
 	}

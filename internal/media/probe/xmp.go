@@ -27,6 +27,7 @@ func (e *evidence) readXMP(packet []byte) {
 	}
 	e.Place = cmp.Or(e.Place, point(xmpAngle(p["exif:GPSLatitude"]), xmpAngle(p["exif:GPSLongitude"])))
 	e.setDevice(p["tiff:Make"], p["tiff:Model"])
+	e.comment(p["exif:UserComment"])
 }
 
 // xmpProperties returns the simple properties, whether they are written as
@@ -48,7 +49,9 @@ func xmpProperties(packet []byte) map[string]string {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			element = token.Name
+			if token.Name.Local != "Alt" && token.Name.Local != "li" { // these only wrap a text in several languages
+				element = token.Name
+			}
 			for _, attr := range token.Attr {
 				set(attr.Name, attr.Value)
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -13,8 +14,12 @@ import (
 	"hyraxtube/phoneagent/rules"
 )
 
-// passBudget keeps a flood of old files from delaying a new one.
-const passBudget = 250 * time.Millisecond
+const (
+	// passBudget keeps a flood of old files from delaying a new one.
+	passBudget = 250 * time.Millisecond
+	// openQuiet is how long a file that cannot show that it is finished must be still.
+	openQuiet = 5 * time.Second
+)
 
 // examineDirty brings the records of the dirty paths up to date, newest first,
 // and queues the files to share. A survey does not wait for files to settle.
@@ -23,6 +28,7 @@ func (p *publisher) examineDirty(ctx context.Context, survey bool) error {
 	p.dirty, p.settling = map[string]bool{}, false
 	var changed []ledger.File
 	var remarks []string
+	sizes := sync.OnceValue(p.sharedSizes)
 	for _, path := range paths {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -41,7 +47,12 @@ func (p *publisher) examineDirty(ctx context.Context, survey bool) error {
 			f = p.examine(old, seen.Stamp)
 		case seen.Settled && time.Now().Before(deadline):
 			f, p.stirred = p.examine(old, seen.Stamp), true
-			if f.Held == rules.Share && !p.ledger.Item(f.Digest).Shared() {
+			if f.Held != rules.Share && mayBeShared(f, sizes()) {
+				f.Held = rules.Share // the verdict waits for its digest
+			}
+			if f.OpenEnded && time.Since(seen.Since) < openQuiet {
+				p.dirty[path] = true
+			} else if f.Held == rules.Share && !p.ledger.Item(f.Digest).Shared() {
 				p.queued[path] = true
 			}
 		default:
@@ -114,6 +125,7 @@ func (p *publisher) mayBeWanted(f ledger.File) bool {
 // withFacts returns a record with the outcome of reading its file.
 func (p *publisher) withFacts(f ledger.File, facts media.Facts, err error) ledger.File {
 	f.Zone, f.Shot, f.Problem, f.Retry = p.rules.Event.Zone, rules.ShotOf(facts), "", false
+	f.Screenshot, f.OpenEnded = facts.Screenshot, facts.OpenEnded
 	if err != nil {
 		f.Problem, f.Retry = cause(err).Error(), !faultOfFile(err)
 	}

@@ -1,10 +1,13 @@
 package phoneagent
 
 import (
+	"context"
 	"slices"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/phoneagent/growth"
 	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/rules"
 )
 
 // followItems keeps shared items attached to their files through renames, and
@@ -25,13 +28,43 @@ func (p *publisher) followItems() error {
 	}
 	// A file that the rules hold back may still be a shared one under a new name.
 	if len(sought) > 0 {
-		for _, path := range p.ledger.Paths(func(f ledger.File) bool { return sought[f.Size] && !f.Hashed() && f.Problem == "" }) {
+		for _, path := range p.ledger.Paths(func(f ledger.File) bool { return mayBeShared(f, sought) }) {
 			if !p.dirty[path] && !p.hashing[path] {
 				p.queued[path] = true
 			}
 		}
 	}
 	return p.dropOrphans(orphans)
+}
+
+// mayBeShared reports whether only its digest can tell a file from an item of one of these sizes.
+func mayBeShared(f ledger.File, sizes map[int64]bool) bool {
+	return sizes[f.Size] && !f.Hashed() && f.Problem == ""
+}
+
+func (p *publisher) sharedSizes() map[int64]bool {
+	sizes := map[int64]bool{}
+	for _, it := range p.ledger.Shared() {
+		sizes[it.Entry.Size] = true
+	}
+	return sizes
+}
+
+// recogniseMoved finds the shared items among the files that a survey held
+// back, so that the owner is not told that they are. It shares nothing new.
+func (p *publisher) recogniseMoved(ctx context.Context) error {
+	sizes := p.sharedSizes()
+	for _, path := range p.ledger.Paths(func(f ledger.File) bool { return f.Held != rules.Share && mayBeShared(f, sizes) }) {
+		f := p.ledger.File(path)
+		o, err := readOriginal(ctx, path, f.Stamp, growth.Mark{}, p.rules.Event.Location())
+		if err != nil || !p.ledger.Item(o.Digest).Shared() {
+			continue // the first pass deals with it
+		}
+		if err := p.addCopy(p.withOriginal(f, o, nil)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // follow gives an item the name of a file that holds it, and its owner's choice.

@@ -37,10 +37,35 @@ func TestRenameKeepsTheItem(t *testing.T) {
 			if slices.ContainsFunc(h.feed(), func(e phonelink.Entry) bool { return e.Gone }) {
 				t.Errorf("feed = %+v", h.feed())
 			}
+			if strings.Contains(p.said(), "Held back") {
+				t.Error("a shared file was said to be held back")
+			}
 			check(t, os.Remove(p.path(move.file)))
 			h.await("the item to go", func(n phonelink.Entry) bool { return n.Gone && n.Digest == e.Digest })
 		})
 	}
+}
+
+func TestOnlyWhatIsHeldBackIsSaidToBe(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	p := newPhone(t, h)
+	p.start()
+	e := p.share("a/goal.mp4")
+	p.stop()
+	check(t, os.Rename(p.path("a"), p.path("Screenshots")))
+	p.start()
+	p.hear("Still shared, though moved or copied: Screenshots/goal.mp4")
+	p.share("later.mp4")
+	if strings.Contains(p.said(), "Held back") {
+		t.Error("a shared file was said to be held back")
+	}
+
+	if twin := p.film("Screenshots/miss.mp4", during()); int64(len(twin)) != e.Size {
+		t.Fatalf("the clips have %d and %d bytes, so size alone tells them apart", len(twin), e.Size)
+	}
+	p.hear("Held back Screenshots/miss.mp4: a screenshot")
+	h.expectNames("goal.mp4", "later.mp4")
 }
 
 func TestTwinsAreOneItem(t *testing.T) {
@@ -78,7 +103,7 @@ func TestEditReplaces(t *testing.T) {
 
 	shot.Padding++
 	second := sized(len(p.film("goal.mp4", shot)))
-	if gone := h.next(first); second.Replaces != first.Digest || !gone.Gone || gone.Seq < second.Seq {
+	if gone := h.next(first); second.Replaces != first.Digest || !gone.Gone || gone.Withdrawn || gone.Seq < second.Seq {
 		t.Errorf("an edit gave %+v and then %+v", second, gone)
 	}
 

@@ -15,6 +15,7 @@ func (p *publisher) judge(f ledger.File) rules.Reason {
 		Path:       relative(p.rules.Dir, f.Path),
 		Shot:       f.Shot,
 		Unreadable: f.Problem != "",
+		Screenshot: f.Screenshot,
 		Chosen:     p.chosen(f),
 		Declined:   f.Declined,
 		Edit:       edit,

@@ -42,14 +42,14 @@ func (a *agent) placeOf(shot rules.Shot) *media.Point {
 
 // applyLogs makes a new entry for each item that the sensor logs now say more
 // about, which has the hub map it again. One that turns out to have been shot
-// away from the venue is dropped, and the hub never learns where.
+// away from the venue is withdrawn, and the hub never learns where.
 func (p *publisher) applyLogs() error {
 	for _, it := range p.ledger.Shared() {
 		place, motion := p.placeOf(rules.ShotOf(it.Entry.Facts)), p.motionSum(it.Entry.Facts)
 		located := place != it.Entry.Place
 		var err error
 		if located && p.rules.Elsewhere(place) && !it.Chosen {
-			err = p.ledger.Drop(it.Entry.Digest)
+			err = p.ledger.Withdraw(it.Entry.Digest)
 		} else if located || motion != it.Motion {
 			err = p.ledger.Revise(it.Entry.Digest, func(it *ledger.Item) { it.Entry.Place, it.Motion = place, motion })
 		}

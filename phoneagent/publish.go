@@ -25,10 +25,11 @@ func (p *publisher) startHashing(ctx context.Context) {
 		}
 		delete(p.queued, path)
 		p.hashing[path] = true
-		stamp := p.ledger.File(path).Stamp
+		f := p.ledger.File(path)
+		before := p.ledger.Item(f.Was).Mark
 		p.beside(ctx, func() func() error {
-			o, err := readOriginal(ctx, path, stamp, zone)
-			return func() error { return p.conclude(path, stamp, o, err) }
+			o, err := readOriginal(ctx, path, f.Stamp, before, zone)
+			return func() error { return p.conclude(path, f.Stamp, o, err) }
 		})
 	}
 }
@@ -43,8 +44,13 @@ func (p *publisher) conclude(path string, stamp folder.Stamp, o original, err er
 		p.watcher.Distrust()
 		return nil
 	}
-	f := p.withFacts(old, o.Facts, err)
-	f.Digest, f.Home = o.Digest, p.watcher.HomeOf(f.Path)
+	f := p.withOriginal(old, o, err)
+	// What was shared from this path was a stub, unless another file still holds it.
+	if err == nil && o.grew && len(p.ledger.Holders(f.Was)) == 0 {
+		if err := p.ledger.Withdraw(f.Was); err != nil {
+			return err
+		}
+	}
 	known := p.ledger.Item(f.Digest)
 	if known.Shared() {
 		return p.addCopy(f)
@@ -61,10 +67,17 @@ func (p *publisher) conclude(path string, stamp folder.Stamp, o original, err er
 	return p.ledger.Record(f)
 }
 
+// withOriginal is withFacts for a reading of the whole file.
+func (p *publisher) withOriginal(f ledger.File, o original, err error) ledger.File {
+	f = p.withFacts(f, o.Facts, err)
+	f.Digest, f.Home = o.Digest, p.watcher.HomeOf(f.Path)
+	return f
+}
+
 func (p *publisher) publish(f ledger.File, o original) error {
-	it := ledger.Item{Entry: phonelink.Entry{Original: o.Original}, Chosen: p.chosen(f)}
-	if before, edit := p.predecessor(f); edit {
-		it.Entry.Replaces = replaced(before, f.Digest)
+	it := ledger.Item{Entry: phonelink.Entry{Original: o.Original}, Chosen: p.chosen(f), Mark: o.mark}
+	if _, edit := p.predecessor(f); edit || o.grew {
+		it.Entry.Replaces = replaced(p.ledger.Item(f.Was), f.Digest)
 	}
 	it.Entry.Place, it.Motion = p.placeOf(f.Shot), p.motionSum(o.Facts)
 	f.Was = f.Digest
@@ -93,6 +106,9 @@ func replaced(before ledger.Item, digest media.Digest) media.Digest {
 // addCopy records one more file that holds a shared item. It stands in for any
 // that are out of sight, as when their folder was renamed.
 func (p *publisher) addCopy(f ledger.File) error {
+	if held := p.judge(f); held == rules.Screenshot || held == rules.Messaging {
+		p.console.Say("Still shared, though moved or copied: %s", label(p.rules.Dir, f.Path))
+	}
 	f.Held, f.Was = rules.Share, f.Digest
 	files := []ledger.File{f}
 	for _, path := range p.ledger.Holders(f.Digest) {

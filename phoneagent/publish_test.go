@@ -5,6 +5,7 @@ import (
 	"image/jpeg"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -163,4 +164,18 @@ func TestDoubtOfASoundFileRenewsItsEntry(t *testing.T) {
 	client, _ := h.call(1)
 	check(t, client.Doubt(t.Context(), e.Digest))
 	h.await("a new entry", func(n phonelink.Entry) bool { return n.Digest == e.Digest && n.Seq > e.Seq && !n.Gone })
+}
+
+func TestScreenshotIsKnownByItsTags(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	p := newPhone(t, h)
+	const packet = "\xff\xe1\x00\x6chttp://ns.adobe.com/xap/1.0/\x00" +
+		`<x xmlns:exif="http://ns.adobe.com/exif/1.0/" exif:UserComment="Screenshot"/>`
+	photo := mediatest.Photo{Start: ago(time.Hour)}.Bytes(t)
+	p.save("IMG_0001.JPG", slices.Concat(photo[:2], []byte(packet), photo[2:]))
+	p.start()
+	p.status("IMG_0001.JPG", heldFor(rules.Screenshot))
+	check(t, phoneagent.Publish(t.Context(), p.State, []string{p.path("IMG_0001.JPG")}, p))
+	h.published("IMG_0001.JPG")
 }

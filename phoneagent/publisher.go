@@ -52,7 +52,10 @@ func newPublisher(a *agent, r rules.Rules) *publisher {
 func (p *publisher) survey(ctx context.Context) error {
 	p.mark(p.ledger.Paths(everyFile))
 	p.poll()
-	return p.examineDirty(ctx, true)
+	if err := p.examineDirty(ctx, true); err != nil {
+		return err
+	}
+	return p.recogniseMoved(ctx)
 }
 
 // run publishes until ctx ends.

@@ -16,6 +16,7 @@ import (
 	"hyraxtube/internal/media/preview"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/phoneagent/folder"
+	"hyraxtube/phoneagent/growth"
 )
 
 // previewPatience is how long publication waits for a preview. After that the hub makes one.
@@ -28,6 +29,8 @@ type original struct {
 	media.Original
 	hashes  chunk.Hashes
 	preview []byte // nil if none could be made
+	mark    growth.Mark
+	grew    bool // from the item last shared from its path
 }
 
 // readFacts reads the few ranges of a file that the rules need.
@@ -51,7 +54,7 @@ func factsOf(f *media.File, zone *time.Location) (media.Facts, error) {
 }
 
 // readOriginal reads the whole of a file, which must keep its stamp throughout.
-func readOriginal(ctx context.Context, path string, stamp folder.Stamp, zone *time.Location) (o original, err error) {
+func readOriginal(ctx context.Context, path string, stamp folder.Stamp, before growth.Mark, zone *time.Location) (o original, err error) {
 	f, err := media.OpenFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return o, errChanged
@@ -73,7 +76,11 @@ func readOriginal(ctx context.Context, path string, stamp folder.Stamp, zone *ti
 			o.preview = picture
 		}
 	})
-	o.hashes, err = chunk.Sum(interruptible{ctx, f})
+	src := interruptible{ctx, f}
+	if o.hashes, err = chunk.Sum(src); err == nil {
+		version := growth.Version{Source: src, Hashes: o.hashes, Modified: stamp.Modified, OpenEnded: o.OpenEnded}
+		o.mark, o.grew, err = version.Follow(before)
+	}
 	drawing.Wait()
 	if after, err := os.Stat(path); err != nil || folder.StampOf(after) != stamp {
 		return o, errChanged

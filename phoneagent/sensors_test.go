@@ -103,7 +103,7 @@ func TestPlaceComesFromTheLocationLog(t *testing.T) {
 	here, away := h.published("later-here.mp4"), h.published("later-away.mp4")
 	p.save("logs/3.gpx", track(shot["later-here"], stadium))
 	p.save("logs/4.gpx", track(shot["later-away"], home))
-	if here, away = h.next(here), h.next(away); !atStadium(here) || !away.Gone {
+	if here, away = h.next(here), h.next(away); !atStadium(here) || !away.Gone || !away.Withdrawn {
 		t.Errorf("the later logs gave %+v and %+v", here, away)
 	}
 	p.status("later-away.mp4", heldFor(rules.Elsewhere))

@@ -21,6 +21,9 @@ type Sighting struct {
 	Stamp
 	// Settled means that the file has stopped changing.
 	Settled bool
+	// Since is when it was last written: when it was seen to change or, at
+	// first sight, when it says.
+	Since time.Time
 }
 
 // A file is settled when it has kept its stamp for between these times.
@@ -39,7 +42,11 @@ type file struct {
 func (f *file) observe(stamp Stamp, now time.Time) bool {
 	still := now.Sub(f.changed)
 	if stamp != f.Stamp || f.changed.IsZero() {
-		*f = file{Sighting: Sighting{Stamp: stamp}, changed: now, quiet: minQuiet}
+		since := now
+		if written := time.Unix(0, stamp.Modified); f.changed.IsZero() && written.Before(now) {
+			since = written
+		}
+		*f = file{Sighting: Sighting{Stamp: stamp, Since: since}, changed: now, quiet: minQuiet}
 		if still < maxQuiet {
 			// A recorder that writes in bursts must miss one before it counts as finished.
 			f.quiet = min(max(2*still, minQuiet), maxQuiet)

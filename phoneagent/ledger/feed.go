@@ -61,6 +61,17 @@ func (l *Ledger) Drop(digest media.Digest) error {
 	return l.Revise(digest, func(it *Item) { it.Entry.Gone = true })
 }
 
+// Withdraw drops an item that should never have been shared, and has the hub
+// drop the server rack's copy too. It may have been dropped already.
+func (l *Ledger) Withdraw(digest media.Digest) error {
+	return l.update(func(c *change) {
+		if it := l.item(digest); it.Entry.Seq > 0 && !it.Entry.Withdrawn && !it.Deleted() {
+			it.Entry.Gone, it.Entry.Withdrawn = true, true
+			c.enter(it)
+		}
+	})
+}
+
 // Entries returns the feed after the given number, and a channel that is
 // closed when there is more.
 func (l *Ledger) Entries(after int64) ([]phonelink.Entry, <-chan struct{}) {
@@ -71,7 +82,9 @@ func (l *Ledger) Entries(after int64) ([]phonelink.Entry, <-chan struct{}) {
 		switch {
 		case it.Entry.Seq <= after || it.Deleted():
 		case it.Entry.Gone:
-			entries = append(entries, phonelink.Entry{Seq: it.Entry.Seq, Original: media.Original{Digest: digest}, Gone: true})
+			entries = append(entries, phonelink.Entry{
+				Seq: it.Entry.Seq, Original: media.Original{Digest: digest}, Gone: true, Withdrawn: it.Entry.Withdrawn,
+			})
 		default:
 			entries = append(entries, it.Entry)
 		}

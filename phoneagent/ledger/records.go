@@ -4,6 +4,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent/folder"
+	"hyraxtube/phoneagent/growth"
 	"hyraxtube/phoneagent/rules"
 )
 
@@ -29,6 +30,9 @@ type File struct {
 	Zone string       `json:"zone,omitempty"`
 	Shot rules.Shot   `json:"shot,omitzero"`
 	Held rules.Reason `json:"held,omitempty"`
+	// Screenshot and OpenEnded are the facts of those names.
+	Screenshot bool `json:"screenshot,omitempty"`
+	OpenEnded  bool `json:"open_ended,omitempty"`
 	// Problem says why the file cannot be read, and Retry that the cause lies
 	// outside it and may pass.
 	Problem string `json:"problem,omitempty"`
@@ -60,6 +64,8 @@ type Item struct {
 	Chosen bool             `json:"chosen,omitempty"`
 	// Motion is a checksum of the samples that the hub was last asked to map.
 	Motion uint32 `json:"motion,omitempty"`
+	// Mark shows, once the file has changed, whether this was only the start of it.
+	Mark growth.Mark `json:"mark,omitzero"`
 }
 
 // Deleted reports whether the item was deleted at the hub, which is for good.

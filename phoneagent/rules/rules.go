@@ -38,6 +38,7 @@ type Candidate struct {
 	Path string // relative to the camera folder
 	Shot
 	Unreadable bool
+	Screenshot bool // by its tags
 	Chosen     bool // its owner picked it, or picked what it is an edit of
 	Declined   bool // its owner was asked, and said no
 	Edit       bool // of a file that was shared
@@ -56,6 +57,8 @@ func (r Rules) Judge(c Candidate, now time.Time) Reason {
 	switch origin := Origin(c.Path); {
 	case origin != Share && !c.Chosen:
 		return origin
+	case c.Screenshot && !c.Chosen:
+		return Screenshot
 	case c.Unreadable:
 		return Unreadable
 	case c.Deleted:

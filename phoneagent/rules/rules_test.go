@@ -53,6 +53,8 @@ func TestJudge(t *testing.T) {
 		"edited late":                 {func(s *scene) { s.now, s.Edit = at(13*time.Hour), true }, Share},
 		"asking":                      {func(s *scene) { s.Ask = true }, Unanswered},
 		"asking, but at home":         {func(s *scene) { s.Ask, s.Place = true, &home }, Elsewhere},
+		"tagged as a screenshot":      {func(s *scene) { s.Screenshot = true }, Screenshot},
+		"that, but chosen":            {func(s *scene) { s.Screenshot, s.Chosen = true, true }, Share},
 		"declined":                    {func(s *scene) { s.Declined = true }, Declined},
 		"chosen":                      {func(s *scene) { s.Chosen, s.Path, s.Place = true, "../Screenshot.png", &home }, Share},
 		"chosen, but deleted":         {func(s *scene) { s.Chosen, s.Deleted = true, true }, Deleted},

@@ -21,10 +21,12 @@ const (
 // Mark records how far a version of a file had been written. Nothing continues the zero Mark.
 type Mark struct {
 	// From and To bound the bytes that Sum covers. After To there were only zeros.
-	From     int64        `json:"from,omitempty"`
-	To       int64        `json:"to"`
-	Sum      media.Digest `json:"sum"`
-	Modified int64        `json:"modified"` // Unix nanoseconds
+	From      int64        `json:"from,omitempty"`
+	To        int64        `json:"to"`
+	Sum       media.Digest `json:"sum"`
+	Size      int64        `json:"size"`
+	OpenEnded bool         `json:"open_ended,omitempty"`
+	Modified  int64        `json:"modified"` // Unix nanoseconds
 }
 
 // Version is a file that has just been hashed.
@@ -36,9 +38,10 @@ type Version struct {
 }
 
 // Follow returns the version's own mark, and whether it is the version marked
-// before, soon afterwards and with more written.
+// before, which was open-ended or had space reserved, soon afterwards and with
+// more written.
 func (v Version) Follow(before Mark) (m Mark, grew bool, err error) {
-	m.Modified = v.Modified
+	m = Mark{Size: v.Size(), OpenEnded: v.OpenEnded, Modified: v.Modified}
 	if m.To, err = v.written(); err != nil {
 		return Mark{}, false, err
 	}
@@ -48,7 +51,9 @@ func (v Version) Follow(before Mark) (m Mark, grew bool, err error) {
 	if m.Sum, err = v.sum(m.From, m.To); err != nil {
 		return Mark{}, false, err
 	}
-	if before.To == 0 || m.To <= before.To || m.Modified-before.Modified > int64(maxPause) {
+	// Adding to a file that was complete is an edit.
+	unfinished := before.OpenEnded || before.Size == m.Size
+	if !unfinished || m.To <= before.To || m.Modified-before.Modified > int64(maxPause) {
 		return m, false, nil
 	}
 	sum, err := v.sum(before.From, before.To)

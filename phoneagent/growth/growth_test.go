@@ -42,13 +42,14 @@ func TestOnlyWritingFurtherIsGrowth(t *testing.T) {
 		if grew {
 			t.Fatal("a first version grew")
 		}
+		unfinished := openEnded || len(reserved) > 0
 		for name, c := range map[string]struct {
 			data  []byte
 			after time.Duration
 			want  bool
 		}{
-			"finished":         {whole, time.Minute, true},
-			"backdated":        {whole, -time.Hour, true},
+			"finished":         {whole, time.Minute, unfinished},
+			"backdated":        {whole, -time.Hour, unfinished},
 			"much later":       {whole, time.Hour, false},
 			"unchanged":        {whole[:size], 0, false},
 			"trimmed":          {whole[:size-1], 0, false},

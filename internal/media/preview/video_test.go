@@ -69,6 +69,19 @@ func TestShakenClipsRankLower(t *testing.T) {
 	}
 }
 
+func TestGrainDoesNotHideABlurredClip(t *testing.T) {
+	rate := func(blur int) float64 {
+		graph := fmt.Sprintf("testsrc2=s=640x360:d=0.5,gblur=sigma=%d,noise=c0s=15:c0f=t", blur)
+		f, facts := open(t, generate(t, "a.mp4", graph, "-preset ultrafast"))
+		r, err := Rate(t.Context(), f, facts)
+		must(t, err)
+		return r.Quality
+	}
+	if sharp, blurred := rate(0), rate(8); sharp < 85 || blurred > 40 {
+		t.Errorf("sharp %.0f, blurred %.0f", sharp, blurred)
+	}
+}
+
 func TestLongClipsAreSampled(t *testing.T) {
 	f, facts := open(t, generate(t, "a.mp4", "testsrc2=s=96x64:r=5:d=60", "-preset ultrafast"))
 	r, err := Rate(t.Context(), f, facts)

@@ -131,3 +131,5 @@ func vertex(before, here, after float64) float64 {
 	}
 	return min(max((before-after)/(2*slope), -1), 1)
 }
+
+func difference(a, b byte) int { return max(int(a)-int(b), int(b)-int(a)) }

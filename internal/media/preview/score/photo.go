@@ -3,23 +3,14 @@
 package score
 
 import (
-	"cmp"
 	"image"
 	"math"
-	"slices"
 )
 
 const (
 	// WindowsPerPhoto is how many windows it takes to judge a photo.
 	WindowsPerPhoto = 144
 	windowSide      = 96
-
-	// edgeSpan is the distance, in pixels, over which an edge's whole height is taken.
-	edgeSpan = 12
-	// grain is the step between neighbours that is put down to noise.
-	grain = 2
-	// softEdge is the width of an edge, in pixels of a 1,000-pixel picture, that scores half.
-	softEdge = 3.0
 )
 
 // Windows picks at most about count squares, spread over a picture. Blur shows
@@ -60,38 +51,17 @@ func scatter(i int, step float64) float64 { return math.Mod(0.5+float64(i)*step,
 // Photo gathers the evidence about one picture. The zero Photo has none.
 type Photo struct {
 	levels  [256]int
-	windows []edges
+	windows [][2]steps // across and down
 }
-
-// edges holds a window's mean squared steps in brightness, across and down.
-type edges struct{ fine, coarse [2]float64 }
 
 // Add looks at one window of the picture, at full scale.
 func (p *Photo) Add(window *image.Gray) {
-	w, h := window.Rect.Dx(), window.Rect.Dy()
-	var fine, coarse [2]int
-	for y := range h {
-		row := window.Pix[y*window.Stride:]
-		for x, v := range row[:w] {
+	for y := range window.Rect.Dy() {
+		for _, v := range window.Pix[y*window.Stride:][:window.Rect.Dx()] {
 			p.levels[v]++
-			if x+edgeSpan >= w || y+edgeSpan >= h {
-				continue
-			}
-			for axis, step := range [2]int{1, window.Stride} {
-				middle := x + edgeSpan/2*step
-				near := max(difference(row[middle], row[middle+step])-grain, 0)
-				far := difference(v, row[x+edgeSpan*step])
-				fine[axis] += near * near
-				coarse[axis] += far * far
-			}
 		}
 	}
-	var e edges
-	area := float64(max(w-edgeSpan, 1) * max(h-edgeSpan, 1))
-	for axis := range 2 {
-		e.fine[axis], e.coarse[axis] = float64(fine[axis])/area, float64(coarse[axis])/area
-	}
-	p.windows = append(p.windows, e)
+	p.windows = append(p.windows, measure(window))
 }
 
 // Quality rates the picture, whose size is given, by sharpness and exposure.
@@ -100,30 +70,7 @@ func (p *Photo) Quality(size image.Point) (float64, bool) {
 	if len(p.windows) == 0 {
 		return 0, false
 	}
-	return 100 * sharpness(p.windows, max(size.X, size.Y)) * exposure(&p.levels), true
-}
-
-// sharpness is 0 to 1, from the width of the picture's edges. An edge of
-// height h and width w adds h²/w to the fine steps and about h²·edgeSpan to
-// the coarse ones, so their ratio gives w whatever the contrast.
-func sharpness(windows []edges, longerSide int) float64 {
-	// Sky and a soft background are no fault, so only the crispest third counts.
-	slices.SortFunc(windows, func(a, b edges) int { return cmp.Compare(b.fine[0]+b.fine[1], a.fine[0]+a.fine[1]) })
-	windows = windows[:(len(windows)+2)/3]
-	// Each axis has its own width, as a moving camera smears only one.
-	var width, weight float64
-	for axis := range 2 {
-		fine, coarse := 0.02, 10.0 // a blank picture has no sharp edge
-		for _, e := range windows {
-			fine += e.fine[axis] / float64(len(windows))
-			coarse += e.coarse[axis] / float64(len(windows))
-		}
-		width += coarse * math.Log(coarse/edgeSpan/fine)
-		weight += coarse
-	}
-	// More pixels excuse wider edges, but not in full: people zoom in.
-	excuse := math.Sqrt(max(float64(longerSide)/1000, 1))
-	return falling(math.Exp(width/weight)/excuse/softEdge, 1)
+	return 100 * sharpness(denoise(p.windows), max(size.X, size.Y)) * exposure(&p.levels), true
 }
 
 // exposure is 0 to 1, from how far the mean is from mid-grey and how much of
@@ -147,5 +94,3 @@ func exposure(levels *[256]int) float64 {
 // falling goes from 1 at 0, through a half at 1, towards 0. It never gets
 // there, so that of two bad pictures the worse still ranks lower.
 func falling(x, steepness float64) float64 { return 1 / (1 + math.Pow(x, steepness)) }
-
-func difference(a, b byte) int { return max(int(a)-int(b), int(b)-int(a)) }

@@ -87,6 +87,10 @@ func exposure(levels *[256]int) float64 {
 			burnt += n
 		}
 	}
+	// Where there is as much of one as of the other, the scene has contrast, and
+	// no exposure would have been better.
+	both := min(black, burnt)
+	black, burnt = black-both, burnt-both
 	const midGrey, tolerance = 120, 72
 	return falling(math.Abs(sum/pixels-midGrey)/tolerance, 3) * falling(burnt/pixels/0.45, 2) * falling(black/pixels/0.7, 2)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/netip"
+	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,6 +40,9 @@ func serveCommand() *cobra.Command {
 			config.VenueNets = append(config.VenueNets, prefix)
 		}
 		slog.SetDefault(logger(cmd.ErrOrStderr(), level, *logJSON))
+		if _, err := exec.LookPath("ffmpeg"); err != nil {
+			slog.Warn("ffmpeg is not installed, so the hub can neither preview nor rate by picture a video or a HEIC photo")
+		}
 
 		h, err := hub.Start(cmd.Context(), config)
 		if err != nil {

@@ -40,7 +40,7 @@ type Job struct {
 }
 
 // Run runs the job to its end. The error is a media.ErrUnsupported if ffmpeg
-// is not installed, a media.ErrUnreadable if it rejects the input, and the
+// is missing or too old, a media.ErrUnreadable if it rejects the input, and the
 // input's own if that could not be read. No output at all is not an error.
 func (j Job) Run(ctx context.Context) (*Log, error) {
 	program, err := exec.LookPath("ffmpeg")
@@ -71,6 +71,8 @@ func (j Job) Run(ctx context.Context) (*Log, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("ffmpeg: %w", context.Cause(ctx))
+	case err != nil && log.outdated:
+		return nil, media.Errorf(media.ErrUnsupported, "ffmpeg is older than version 5.1")
 	case exited && exit.Exited():
 		return nil, media.Errorf(media.ErrUnreadable, "ffmpeg cannot decode the file (%w)", err)
 	case err != nil: // it was killed, or never started, which is not the file's fault

@@ -24,7 +24,8 @@ type Log struct {
 	// Primaries and Transfer are the first frame's, by ffmpeg's names.
 	Primaries, Transfer string
 
-	line []byte
+	line     []byte
+	outdated bool // ffmpeg did not know one of the options
 }
 
 // Write takes ffmpeg's standard error.
@@ -34,6 +35,7 @@ func (l *Log) Write(p []byte) (int, error) {
 		if part[len(part)-1] != '\n' {
 			break
 		}
+		l.outdated = l.outdated || bytes.HasPrefix(l.line, []byte("Unrecognized option"))
 		if m := frameTime.FindSubmatch(l.line); m != nil {
 			seconds, _ := strconv.ParseFloat(string(m[1]), 64) // a frame without a time gets 0
 			l.Times = append(l.Times, seconds)

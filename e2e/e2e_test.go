@@ -196,7 +196,8 @@ func TestBothProgramsComeBackFromAKill(t *testing.T) {
 	uploaded := m.guest.Upload(m.event, "file", mediatest.Photo{}.Write(t)).Expect(201).Item()
 
 	m.hub.Stop(syscall.SIGKILL)
-	hubtest.Eventually(t, "the phone stops serving", func() bool { return m.guest.Get(signed).Status == 403 })
+	agent.Says("Cannot reach the hub")
+	m.guest.Get(signed).Expect(403)
 	m.shoot(t, mediatest.Clip{Name: "meanwhile.mp4"})
 	m.hub = programs.StartHub(t, m.data, "--listen", strings.TrimPrefix(m.hub.Hub, "http://"))
 	m.guest.Get(uploaded.Content()).Expect(200)

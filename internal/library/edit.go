@@ -64,8 +64,7 @@ func (l *Library) Delete(ctx context.Context, caller access.Caller, id media.Ite
 	return err
 }
 
-// change returns once search shows the change, and signed URLs that it voids
-// have stopped working.
+// change returns once the signed URLs that the change voids have stopped working.
 func (l *Library) change(ctx context.Context, id media.ItemID, change func(*media.Item) error) (media.Item, error) {
 	var epoch int64
 	it, err := l.Catalog.Update(ctx, id, func(it *media.Item) error {
@@ -78,7 +77,7 @@ func (l *Library) change(ctx context.Context, id media.ItemID, change func(*medi
 	if it.Epoch != epoch {
 		l.Fleet.Revoke(ctx, it)
 	}
-	return it, l.Index.Await(ctx)
+	return it, nil
 }
 
 // refuse says no without revealing an item that the caller may not see.

@@ -88,8 +88,5 @@ func (l *Library) Upload(ctx context.Context, caller access.Caller, id media.Eve
 		return Item{}, false, err
 	}
 	it, created, err := upload.Publish(ctx)
-	if err != nil {
-		return Item{}, false, err
-	}
-	return l.locate(it), created, l.Index.Await(ctx)
+	return l.locate(it), created, err
 }

@@ -32,6 +32,10 @@ func (l *Library) Search(ctx context.Context, caller access.Caller, id media.Eve
 	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
 		return Results{}, err
 	}
+	// Whatever the caller has written, or has seen by another call, must show.
+	if err := l.Index.Await(ctx); err != nil {
+		return Results{}, err
+	}
 	page, err := l.Index.Search(caller, q)
 	if err != nil {
 		return Results{}, err
@@ -39,7 +43,7 @@ func (l *Library) Search(ctx context.Context, caller access.Caller, id media.Eve
 	items, err := l.Catalog.Items(ctx, page.IDs)
 	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: page.Next, Histogram: page.Histogram}
 	for _, it := range items {
-		if caller.CanSee(it.Audience) { // the index may be a moment behind
+		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
 			results.Items = append(results.Items, l.locate(it))
 		}
 	}

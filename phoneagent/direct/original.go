@@ -40,6 +40,7 @@ func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
 	content := &verified{file: file, hashes: hashes, index: -1}
 	err = mediahttp.StreamOriginal(w, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
 	if errors.Is(content.err, chunk.ErrMismatch) {
+		leave()             // or dropping the item would cut the connection before the viewer is told why
 		_ = s.doubt(digest) // if it fails, the next reader finds the same
 	}
 	if err != nil {

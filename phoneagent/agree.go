@@ -83,7 +83,7 @@ func (a *agent) explain(r rules.Rules) {
 		say("Held back, %s: %s", console.Files(held[reason]), reason.Explain())
 	}
 	if len(held) > 0 {
-		say("hyrax-agent status lists them.")
+		say("Once you have joined, hyrax-agent status lists them.")
 	}
 }
 

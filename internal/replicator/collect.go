@@ -2,6 +2,7 @@ package replicator
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -57,6 +58,9 @@ func (r *Replicator) wake(phone media.PhoneID) {
 // collectOnce tries each item that is due, and reports whether all went well.
 func (r *Replicator) collectOnce(ctx context.Context, phone media.PhoneID) bool {
 	items, err := r.catalog.ItemsToCollect(ctx, phone)
+	if err != nil && ctx.Err() == nil {
+		slog.ErrorContext(ctx, "listing a phone's wanted items failed", "phone", phone, "err", err)
+	}
 	ok := err == nil
 	for _, it := range items {
 		select {

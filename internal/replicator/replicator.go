@@ -30,7 +30,7 @@ type Replicator struct {
 	transfers      *transfer.Transfers
 	cursor         int64
 	copying        chan struct{} // holds a token for each copy being collected
-	storing        sync.Mutex    // held while one is stored, so that none is stored twice
+	storing        sync.Mutex    // held to store or erase one, so that the two never cross
 	newlyWanted    chan struct{} // holds a token when the cache is worth another look
 
 	mu     sync.Mutex                      // guards wakers

@@ -127,7 +127,7 @@ func (p *publisher) withFacts(f ledger.File, facts media.Facts, err error) ledge
 	f.Zone, f.Shot, f.Problem, f.Retry = p.rules.Event.Zone, rules.ShotOf(facts), "", false
 	f.Screenshot, f.OpenEnded = facts.Screenshot, facts.OpenEnded
 	if err != nil {
-		f.Problem, f.Retry = cause(err).Error(), !faultOfFile(err)
+		f.Problem, f.Retry = cause(err).Error(), !media.FaultOfFile(err)
 	}
 	return f
 }

@@ -108,11 +108,6 @@ func (s interruptible) ReadAt(p []byte, offset int64) (int, error) {
 // nameOf returns all that the hub learns of a path.
 func nameOf(path string) string { return strings.ToValidUTF8(filepath.Base(path), "\uFFFD") }
 
-// faultOfFile reports whether an error will recur until the file changes.
-func faultOfFile(err error) bool {
-	return errors.Is(err, media.ErrUnreadable) || errors.Is(err, media.ErrTooLarge)
-}
-
 // cause strips from a system call's error the paths and addresses that the
 // line it is shown in already gives.
 func cause(err error) error {

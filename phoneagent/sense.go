@@ -57,10 +57,10 @@ func (f *fitness) set(edit func(*phonelink.Status)) {
 
 // matters reports whether the hub might choose differently for knowing a new status.
 func matters(old, now phonelink.Status) bool {
-	const lowBattery, batteryStep, signalStep = 20, 5, 10
+	const batteryStep, signalStep = 5, 10
 	apart := func(a, b, step int) bool { return a != b && (a == 0 || b == 0 || max(a-b, b-a) >= step) }
 	return old.Charging != now.Charging || old.AccessPoint != now.AccessPoint ||
-		apart(old.Battery, now.Battery, batteryStep) || old.Battery != now.Battery && now.Battery <= lowBattery ||
+		apart(old.Battery, now.Battery, batteryStep) || old.Battery != now.Battery && now.Battery <= phonelink.LowBattery ||
 		apart(old.Signal, now.Signal, signalStep) ||
 		apart(old.LinkSpeed, now.LinkSpeed, min(old.LinkSpeed, now.LinkSpeed)) // doubled or halved
 }

@@ -75,7 +75,7 @@ func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []by
 	switch {
 	case errors.Is(err, media.ErrUnsupported):
 		return nil, nil // not stored, since ffmpeg may yet be installed
-	case errors.Is(err, media.ErrUnreadable), errors.Is(err, media.ErrTooLarge):
+	case media.FaultOfFile(err):
 		slog.InfoContext(ctx, "an item has no preview", "item", it.ID, "err", err)
 	case err != nil:
 		return nil, err

@@ -44,7 +44,6 @@ func (s situation) route() route {
 }
 
 const (
-	lowBattery = 20  // percent
 	weakSignal = -80 // dBm
 	// airShare is the part of a Wi-Fi link's speed that a direct stream can
 	// count on: about half is overhead, and the stream crosses the air twice.
@@ -54,7 +53,7 @@ const (
 // fit reports whether a phone is not known to be too low or too slow to serve
 // an original itself. What the hub pulls instead, it keeps.
 func fit(s phonelink.Status, o media.Original) bool {
-	low := s.Battery > 0 && s.Battery < lowBattery && !s.Charging
+	low := s.Battery > 0 && s.Battery < phonelink.LowBattery && !s.Charging
 	slow := s.Signal < weakSignal
 	if s.LinkSpeed > 0 && o.Duration >= time.Second {
 		bitsPerSecond := float64(o.Size) * 8 / o.Duration.Seconds()

@@ -42,7 +42,7 @@ func Rate(ctx context.Context, in Input) (media.Rating, error) {
 
 // unmeasurable reports whether trying again would fail in the same way.
 func unmeasurable(err error) bool {
-	return errors.Is(err, media.ErrUnsupported) || errors.Is(err, media.ErrUnreadable) || errors.Is(err, media.ErrTooLarge)
+	return errors.Is(err, media.ErrUnsupported) || media.FaultOfFile(err)
 }
 
 func rateShake(shake sensorlog.Shake) media.Rating {

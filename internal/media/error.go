@@ -33,3 +33,6 @@ func (e kindError) Unwrap() []error { return []error{e.kind, e.cause} }
 // NoSuch returns ErrNotFound for an event, item or the like. What is missing
 // and what is merely hidden get the same words.
 func NoSuch(what string) error { return Errorf(ErrNotFound, "no such %s", what) }
+
+// FaultOfFile reports whether an error will recur until the file changes.
+func FaultOfFile(err error) bool { return errors.Is(err, ErrUnreadable) || errors.Is(err, ErrTooLarge) }

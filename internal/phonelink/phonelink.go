@@ -79,6 +79,10 @@ type Entry struct {
 	Preview bool `json:"preview,omitempty"`
 }
 
+// LowBattery is the percentage below which a hub spares a phone, and so around
+// which the phone reports every change.
+const LowBattery = 20
+
 // Status is how fit a phone is. A zero field is unknown.
 type Status struct {
 	Battery     int    `json:"battery,omitempty"` // percent

@@ -13,6 +13,14 @@ import (
 
 var folders = map[media.Kind]string{media.Video: "videos", media.Photo: "photos", media.Audio: "audio"}
 
+// Staging is the folder where a rack keeps the files that it is writing.
+// Hadoop's tools pass over a name that starts with an underscore.
+const Staging = "_staging"
+
+// CatalogFolder holds the catalog's snapshot and journal, and so the hub's key.
+// Only the hub's own user may read it.
+const CatalogFolder = "_catalog"
+
 // OriginalKey returns the key of an item's original.
 func OriginalKey(it media.Item) string { return itemKey(it, folders[it.Kind], string(it.Format)) }
 

@@ -8,15 +8,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 
 	"hyraxtube/internal/storage"
 )
-
-// staging holds files that are being written. Hadoop's tools pass over a name
-// that starts with an underscore.
-const staging = "_staging"
 
 // Rack implements storage.Rack.
 type Rack struct{ root string }
@@ -24,11 +21,15 @@ type Rack struct{ root string }
 // Open opens or creates the rack in dir, and clears what a crash left half
 // written. Only one process may have a rack open.
 func Open(dir string) (*Rack, error) {
-	if err := os.RemoveAll(filepath.Join(dir, staging)); err != nil {
+	if err := os.RemoveAll(filepath.Join(dir, storage.Staging)); err != nil {
 		return nil, err
 	}
-	return &Rack{root: dir}, makeDir(filepath.Join(dir, staging))
+	return At(dir), makeDir(filepath.Join(dir, storage.Staging))
 }
+
+// At returns the rack in dir for reading. It touches nothing, so another
+// process may have the rack open.
+func At(dir string) *Rack { return &Rack{root: dir} }
 
 // Put implements storage.Rack.
 func (r *Rack) Put(ctx context.Context, key string, content io.Reader) error {
@@ -87,7 +88,32 @@ func (r *Rack) Remove(_ context.Context, key string) error {
 	return sync(filepath.Dir(path))
 }
 
-func (r *Rack) temp() string { return filepath.Join(r.root, staging, rand.Text()) }
+// List implements storage.Rack.
+func (r *Rack) List(ctx context.Context, folder string) iter.Seq2[storage.Entry, error] {
+	return func(yield func(storage.Entry, error) bool) {
+		err := fs.WalkDir(os.DirFS(r.root), folder, func(key string, entry fs.DirEntry, err error) error {
+			var info fs.FileInfo
+			if err == nil {
+				info, err = entry.Info()
+			}
+			switch {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				return err
+			case key == storage.Staging:
+				return fs.SkipDir
+			case !info.IsDir() && !yield(storage.Entry{Key: key, Size: info.Size()}, nil):
+				return fs.SkipAll
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			yield(storage.Entry{}, err)
+		}
+	}
+}
+
+func (r *Rack) temp() string { return filepath.Join(r.root, storage.Staging, rand.Text()) }
 
 func (r *Rack) path(key string) (string, error) {
 	local, err := filepath.Localize(key)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -29,6 +30,7 @@ func Run(t *testing.T, open func(*testing.T) storage.Rack) {
 		"PutIsAtomic":             putIsAtomic,
 		"Import":                  imports,
 		"KeysStayInside":          keysStayInside,
+		"List":                    lists,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}
@@ -121,5 +123,31 @@ func keysStayInside(t *testing.T, rack storage.Rack) {
 		if err := rack.Put(t.Context(), bad, strings.NewReader("x")); err == nil {
 			t.Errorf("Put accepted %q", bad)
 		}
+	}
+}
+
+func lists(t *testing.T, rack storage.Rack) {
+	files := map[string]int64{"event=e/index/part": 1, "event=e/videos/ab/item": 2, "event=ee/index/part": 0, "_catalog/hub": 3}
+	for key, size := range files {
+		must(t, rack.Put(t.Context(), key, bytes.NewReader(make([]byte, size))))
+	}
+	must(t, rack.Put(t.Context(), key, strings.NewReader("removed")))
+	must(t, rack.Remove(t.Context(), key))
+	for folder, want := range map[string]map[string]int64{
+		".":       files,
+		"event=e": {"event=e/index/part": 1, "event=e/videos/ab/item": 2},
+		"event=f": {},
+	} {
+		got := map[string]int64{}
+		for entry, err := range rack.List(t.Context(), folder) {
+			must(t, err)
+			got[entry.Key] = entry.Size
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("List(%q) = %v, want %v", folder, got, want)
+		}
+	}
+	for range rack.List(t.Context(), ".") {
+		break // a list that went on would panic
 	}
 }

@@ -25,32 +25,46 @@ var migrations embed.FS
 // a write. Writes go through Write.
 type Catalog struct {
 	reads
+	path            string
+	format          int64
+	tables          []table
 	readers, writer *sql.DB
 	head            watch.Value[int64] // the latest committed change
 }
 
 // Open opens or creates the catalog in the file at path, and migrates it.
 func Open(ctx context.Context, path string) (*Catalog, error) {
-	dsn := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64"
 	// One connection writes, so writers queue here and not in SQLite's sleeps.
-	writer, err := connect(dsn+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate", 1)
+	writer, err := connect(dsn(path)+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate", 1)
 	if err != nil {
 		return nil, err
 	}
-	readers, err := connect(dsn+"&_query_only=1", 2*runtime.GOMAXPROCS(0))
+	readers, err := connect(dsn(path)+"&_query_only=1", 2*runtime.GOMAXPROCS(0))
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	c := &Catalog{reads: reads{readers}, readers: readers, writer: writer}
-	var head int64
-	if err = migrate(ctx, writer); err == nil {
-		head, err = one(ctx, c.reads, "change", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM changes`)
-	}
-	if err != nil {
+	c := &Catalog{reads: reads{readers}, path: path, readers: readers, writer: writer}
+	if err := c.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the catalog %s: %w", path, err), c.Close())
 	}
-	c.head.Set(head)
 	return c, nil
+}
+
+func (c *Catalog) prepare(ctx context.Context) (err error) {
+	if c.format, err = migrate(ctx, c.writer); err != nil {
+		return err
+	}
+	if c.tables, err = c.journalledTables(ctx); err != nil {
+		return err
+	}
+	if err := addTriggers(ctx, c.writer, c.tables); err != nil {
+		return err
+	}
+	return c.Refresh(ctx)
+}
+
+func dsn(path string) string {
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?_busy_timeout=10000&_stmt_cache_size=64"
 }
 
 func connect(dsn string, connections int) (*sql.DB, error) {
@@ -63,25 +77,28 @@ func connect(dsn string, connections int) (*sql.DB, error) {
 	return db, nil
 }
 
-func migrate(ctx context.Context, db *sql.DB) error {
+func migrate(ctx context.Context, db *sql.DB) (format int64, err error) {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
-		return err
+		return 0, err
 	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	stored, known, err := provider.GetVersions(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if stored > known {
-		return fmt.Errorf("it has format %d, and this release reads up to %d; run a newer hyraxtube", stored, known)
+		return 0, fmt.Errorf("it has format %d, and this release reads up to %d; run a newer hyraxtube", stored, known)
 	}
 	_, err = provider.Up(ctx)
-	return err
+	return known, err
 }
+
+// Format returns the version of the catalog's schema.
+func (c *Catalog) Format() int64 { return c.format }
 
 // Close closes the catalog.
 func (c *Catalog) Close() error { return errors.Join(c.readers.Close(), c.writer.Close()) }

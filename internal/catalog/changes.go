@@ -21,13 +21,26 @@ func (tx *Tx) log(ctx context.Context, event media.EventID, item media.ItemID) (
 // when there is a later one.
 func (c *Catalog) Head() (seq int64, grew <-chan struct{}) { return c.head.Get() }
 
+// Refresh makes followers aware of what another process has written.
+func (c *Catalog) Refresh(ctx context.Context) error {
+	latest, err := one(ctx, c.reads, "change", scanValue[int64], `SELECT coalesce(max(seq), 0) FROM changes`)
+	c.head.Update(func(head int64) int64 { return max(head, latest) })
+	return err
+}
+
 // Changes returns the items, in any state and as they are now, that the next
 // changes after the given one touched, and the number of the last of those
 // changes. At the head of the log, through is after.
 func (c *Catalog) Changes(ctx context.Context, after int64) (items []media.Item, through int64, err error) {
 	head, _ := c.Head()
-	if through = min(head, after+changeBatch); through <= after {
+	if through = head; head <= after {
 		return nil, after, nil
+	} else if head-after > changeBatch { // the numbers have gaps after a restore
+		through, err = one(ctx, c.reads, "change", scanValue[int64],
+			`SELECT coalesce((SELECT seq FROM changes WHERE seq > ?1 AND seq <= ?2 ORDER BY seq LIMIT 1 OFFSET ?3), ?2)`, after, head, changeBatch-1)
+		if err != nil {
+			return nil, after, err
+		}
 	}
 	items, err = c.items(ctx, `WHERE i.id IN (SELECT item FROM changes WHERE seq > ? AND seq <= ?)`, after, through)
 	return items, through, err

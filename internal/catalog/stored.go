@@ -1,0 +1,34 @@
+package catalog
+
+import (
+	"context"
+	"iter"
+
+	"hyraxtube/internal/media"
+)
+
+// AllItems yields every item, in any state, in order of Number. It reads a page
+// at a time, so the caller may be slow and may write.
+func (c *Catalog) AllItems(ctx context.Context) iter.Seq2[media.Item, error] {
+	return func(yield func(media.Item, error) bool) {
+		for after := int64(0); ; {
+			page, err := c.items(ctx, `WHERE i.number > ? ORDER BY i.number LIMIT 1024`, after)
+			if err != nil {
+				yield(media.Item{}, err)
+			}
+			if err != nil || len(page) == 0 {
+				return
+			}
+			for _, it := range page {
+				if after = it.Number; !yield(it, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ServerBytes returns the size of the originals that the server rack should hold.
+func (r reads) ServerBytes(ctx context.Context) (int64, error) {
+	return one(ctx, r, "size", scanValue[int64], `SELECT coalesce(sum(size), 0) FROM items WHERE state = 'live' AND on_server`)
+}

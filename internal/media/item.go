@@ -95,6 +95,15 @@ func (it *Item) DropPhoneCopy() {
 	}
 }
 
+// DropServerCopy records that the server rack's copy is gone. If the phone has
+// one, the rack wants it again; if not, the item goes too.
+func (it *Item) DropServerCopy() {
+	it.OnServer, it.Wanted = false, true
+	if !it.OnPhone {
+		it.State = Lost
+	}
+}
+
 // Delete ends the item, and forgets all but what keeps its file from being
 // published again and lets its copies be found and erased.
 func (it *Item) Delete() {

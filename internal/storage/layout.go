@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"hyraxtube/internal/media"
 )
@@ -23,6 +26,12 @@ const CatalogFolder = "_catalog"
 
 // OriginalKey returns the key of an item's original.
 func OriginalKey(it media.Item) string { return itemKey(it, folders[it.Kind], string(it.Format)) }
+
+// IsOriginal reports whether a key lies where originals do.
+func IsOriginal(key string) bool {
+	parts := strings.Split(key, "/")
+	return len(parts) == 4 && slices.Contains(slices.Collect(maps.Values(folders)), parts[1])
+}
 
 // SensorsKey returns the key of the sensor log that was uploaded with an item.
 func SensorsKey(it media.Item) string { return itemKey(it, "sensors", "csv.gz") }

@@ -40,15 +40,16 @@ type Index struct {
 	rack    storage.Rack
 	engine  *engine.Engine
 
-	saving  sync.Mutex     // held for a whole Save; guards unsound
-	unsound []catalog.Part // those that Open could not use, until they are rewritten
+	saving  sync.Mutex              // held for a whole Save; guards unsound and written
+	unsound []catalog.Part          // those whose files are no good, until they are rewritten
+	written map[catalog.Part]uint32 // the checksum of each file that this process has put
 
 	shown watch.Value[int64] // the latest change that searches show
 }
 
 // Open loads the index. It is current when Open returns.
 func Open(ctx context.Context, c *catalog.Catalog, rack storage.Rack) (*Index, error) {
-	x := &Index{catalog: c, rack: rack}
+	x := &Index{catalog: c, rack: rack, written: map[catalog.Part]uint32{}}
 	if err := x.load(ctx); err != nil {
 		return nil, fmt.Errorf("load the search index: %w", err)
 	}

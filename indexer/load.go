@@ -14,6 +14,7 @@ import (
 	"hyraxtube/indexer/engine"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/storage"
 )
 
@@ -37,7 +38,11 @@ func (x *Index) load(ctx context.Context) error {
 	}
 	for i, p := range saved {
 		group.Go(func() error {
-			items, err := x.read(ctx, p)
+			var items []media.Item
+			file, err := x.read(ctx, p)
+			if err == nil {
+				items, err = decode(file, p.Event)
+			}
 			if faults[i] = err; err != nil {
 				return rebuild(p.Part)
 			}
@@ -50,7 +55,7 @@ func (x *Index) load(ctx context.Context) error {
 	}
 	var fault error
 	for i, p := range saved {
-		if faults[i] != nil {
+		if faults[i] != nil && !errors.Is(faults[i], storage.ErrDown) {
 			x.unsound, fault = append(x.unsound, p.Part), faults[i]
 		}
 	}
@@ -86,12 +91,12 @@ func (x *Index) plan(ctx context.Context) (saved []catalog.SavedPart, outdated [
 	return slices.DeleteFunc(saved, func(p catalog.SavedPart) bool { return slices.Contains(changed, p.Part) }), changed, nil
 }
 
-func (x *Index) read(ctx context.Context, p catalog.SavedPart) ([]media.Item, error) {
+// read returns a part's file, if it is the one that was recorded.
+func (x *Index) read(ctx context.Context, p catalog.SavedPart) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	key := storage.IndexKey(p.Event, p.Number)
-	f, err := x.rack.Open(ctx, key)
+	f, err := x.rack.Open(ctx, storage.IndexKey(p.Event, p.Number))
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +106,7 @@ func (x *Index) read(ctx context.Context, p catalog.SavedPart) ([]media.Item, er
 		return nil, err
 	}
 	if crc32.ChecksumIEEE(file) != p.Checksum {
-		return nil, errors.New(key + " is not the file that was recorded")
+		return nil, chunk.ErrMismatch
 	}
-	return decode(file, p.Event)
+	return file, nil
 }

@@ -19,14 +19,43 @@ const follower = "indexer"
 func (x *Index) Save(ctx context.Context) error {
 	x.saving.Lock()
 	defer x.saving.Unlock()
+	return x.save(ctx)
+}
+
+// Mend reads every part on the rack, and rewrites those that are not as they
+// were recorded. It returns what was wrong with each of them, by its key.
+func (x *Index) Mend(ctx context.Context) (faults map[string]error, err error) {
+	x.saving.Lock()
+	defer x.saving.Unlock()
 	if err := x.save(ctx); err != nil {
+		return nil, err
+	}
+	parts, err := x.catalog.SavedParts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	faults = map[string]error{}
+	for _, p := range parts {
+		if _, err := x.read(ctx, p); err != nil {
+			faults[storage.IndexKey(p.Event, p.Number)], x.unsound = err, append(x.unsound, p.Part)
+			delete(x.written, p.Part)
+		}
+	}
+	if err := x.save(ctx); err != nil {
+		return nil, err
+	}
+	return faults, nil
+}
+
+func (x *Index) save(ctx context.Context) error {
+	if err := x.commit(ctx); err != nil {
 		return fmt.Errorf("save the search index: %w", err)
 	}
 	x.unsound = nil
 	return nil
 }
 
-func (x *Index) save(ctx context.Context) error {
+func (x *Index) commit(ctx context.Context) error {
 	head, _ := x.catalog.Head()
 	saved, err := x.catalog.Cursor(ctx, follower)
 	if err != nil || saved >= head && len(x.unsound) == 0 {
@@ -75,6 +104,8 @@ func (x *Index) write(ctx context.Context, p catalog.Part) (file, error) {
 		return file{}, err
 	}
 	key := storage.IndexKey(p.Event, p.Number)
+	last, known := x.written[p]
+	delete(x.written, p) // a write that fails may yet have landed
 	if len(items) == 0 {
 		return file{removed: true}, x.rack.Remove(ctx, key)
 	}
@@ -82,5 +113,13 @@ func (x *Index) write(ctx context.Context, p catalog.Part) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	return file{checksum: crc32.ChecksumIEEE(content)}, x.rack.Put(ctx, key, bytes.NewReader(content))
+	// Most changes, such as a new copy, are to nothing that a part holds.
+	checksum := crc32.ChecksumIEEE(content)
+	if !known || checksum != last {
+		if err := x.rack.Put(ctx, key, bytes.NewReader(content)); err != nil {
+			return file{}, err
+		}
+	}
+	x.written[p] = checksum
+	return file{checksum: checksum}, nil
 }

@@ -48,6 +48,7 @@ func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, t *transfer.Tran
 // as they come, so a slow phone holds up neither the others nor the next run.
 func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 	defer s.mapping.Wait()
+	s.mapping.Go(func() { s.keepSaved(ctx, period) })
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for err := s.startMaps(ctx); ctx.Err() == nil; {
@@ -61,8 +62,23 @@ func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 			delete(s.busy, site)
 			err = s.reduce(ctx) // its last results, before its tasks are listed again
 		case <-ticker.C:
-			err = errors.Join(s.startMaps(ctx), s.index.Save(ctx))
+			err = s.startMaps(ctx)
 		case <-ctx.Done():
+		}
+	}
+}
+
+// keepSaved writes the index at each period. It has a goroutine of its own so
+// that a slow rack delays no rating.
+func (s *Summarizer) keepSaved(ctx context.Context, period time.Duration) {
+	for tick := time.Tick(period); ; {
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+		if err := s.index.Save(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, storage.ErrDown) {
+			slog.ErrorContext(ctx, "saving the index failed; the next run will try again", "err", err)
 		}
 	}
 }

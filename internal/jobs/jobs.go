@@ -7,11 +7,15 @@ import (
 	"context"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/sensorlog"
 )
 
-// Quality names the job that rates items.
-const Quality = "quality"
+// The jobs.
+const (
+	Quality = "quality" // rates an item
+	Digest  = "digest"  // hashes its file again, and returns the digest
+)
 
 // Input is what a map has to work from.
 type Input struct {
@@ -25,9 +29,14 @@ type Input struct {
 // Map runs the named job's map function, and returns its result in the form
 // that crosses the air and that the job's reduce function takes.
 func Map(ctx context.Context, job string, in Input) ([]byte, error) {
-	if job != Quality {
-		return nil, media.Errorf(media.ErrUnsupported, "no job is called %q", job)
+	switch job {
+	case Quality:
+		rating, err := Rate(ctx, in)
+		return encodeRating(rating), err
+	case Digest:
+		hashes, err := chunk.Sum(in.Source)
+		digest := hashes.Digest(in.Source.Size())
+		return digest[:], err
 	}
-	rating, err := Rate(ctx, in)
-	return encodeRating(rating), err
+	return nil, media.Errorf(media.ErrUnsupported, "no job is called %q", job)
 }

@@ -36,7 +36,7 @@ func (r *Reader) run(first, last int64) {
 	if phone, here := r.transfers.fleet.Holder(p.item); here {
 		err = r.fetch(phone, first, last)
 		if errors.Is(err, chunk.ErrMismatch) {
-			r.transfers.distrust(r.ctx, phone, p.item, err)
+			r.transfers.Distrust(r.ctx, phone, p.item, err)
 		}
 	}
 	if err == nil {
@@ -119,8 +119,8 @@ func (p *pull) loadHashes(ctx context.Context, phone *fleet.Phone) (chunk.Hashes
 	return p.hashes, nil
 }
 
-// distrust drops a phone's copy that failed its check, and all that came from it.
-func (t *Transfers) distrust(ctx context.Context, phone *fleet.Phone, it media.Item, why error) {
+// Distrust drops a phone's copy that failed its check, and all that came from it.
+func (t *Transfers) Distrust(ctx context.Context, phone *fleet.Phone, it media.Item, why error) {
 	slog.WarnContext(ctx, "dropping a phone's copy", "item", it.ID, "phone", phone.ID, "err", why)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()

@@ -70,6 +70,7 @@ pause_node() {
 
 resume_node() {
 	signal CONT "$1"
+	await_node "$1"
 }
 
 # failover hands over from the active NameNode, or takes over from a killed one.

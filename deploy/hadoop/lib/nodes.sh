@@ -69,6 +69,7 @@ await_node() {
 		for peer in $(namenodes); do
 			[[ $(state "$peer") == running ]] || continue
 			await "$1" logged "$1" "Successfully sent block report.*:$(ports "$peer.rpc")"
+			await "$1" has_reported "$1" "$peer"
 			await "$peer" out_of_safe_mode "$peer"
 		done
 		;;
@@ -77,10 +78,12 @@ await_node() {
 	esac
 }
 
-# has_reported DATANODE NAMENODE succeeds once one has told the other its blocks.
+# has_reported DATANODE NAMENODE succeeds once one has told the other its blocks,
+# and has not been given up for dead since.
 has_reported() {
 	running "$2" || blame "$2" stopped
-	logged "$2" "processReport.* node DatanodeRegistration(127.0.0.1:$(ports "$1.data"),"
+	[[ $(grep -E "(processReport.* node DatanodeRegistration.|lost heartbeat from )127.0.0.1:$(ports "$1.data")," \
+		"$dir/logs/$2.log" | tail -n 1) == *processReport* ]]
 }
 
 out_of_safe_mode() {

@@ -1,0 +1,110 @@
+package spool
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// roundLength is how long what has failed rests.
+const roundLength = time.Second
+
+// Run sends what waits, and whatever is written, until ctx ends.
+func (r *Rack) Run(ctx context.Context) {
+	q := r.queue
+	q.update(func() { q.runners++ })
+	defer q.update(func() { q.runners-- })
+	var sends sync.WaitGroup
+	defer sends.Wait()
+	rounds := time.NewTicker(roundLength)
+	defer rounds.Stop()
+	complaints := rate.Sometimes{Interval: time.Minute}
+
+	for q.newRound(); ctx.Err() == nil; {
+		_, changed := q.changes.Get()
+		if a, ok := q.next(); ok {
+			sends.Go(func() {
+				if err := r.try(ctx, a); err != nil && ctx.Err() == nil {
+					complaints.Do(func() {
+						files, bytes := r.Waiting()
+						slog.WarnContext(ctx, "writes wait on local disk for the server rack", "files", files, "bytes", bytes, "err", err)
+					})
+				}
+			})
+			continue
+		}
+		select {
+		case <-changed:
+		case <-rounds.C:
+			q.newRound()
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Drain returns once nothing waits, or with the reason why something still
+// does. It works with or without Run.
+func (r *Rack) Drain(ctx context.Context) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	before := r.queue.status()
+	if before.running {
+		r.queue.newRound()
+	} else {
+		running.Go(func() { r.Run(ctx) })
+	}
+	for {
+		_, changed := r.queue.changes.Get()
+		switch now := r.queue.status(); {
+		case now.files == 0:
+			return nil
+		case ctx.Err() != nil:
+			return fmt.Errorf("%d files still wait for the server rack: %w", now.files, ctx.Err())
+		case now.failures-before.failures >= min(now.files, failuresPerRound):
+			return fmt.Errorf("%d files still wait for the server rack: %w", now.files, now.failure)
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// try sends what waits for a key and, unless more has come, clears it from the spool.
+func (r *Rack) try(ctx context.Context, a attempt) error {
+	err := r.send(ctx, a)
+	defer r.locks.Lock(a.key)()
+	if err == nil && !r.queue.outdated(a) {
+		// The tombstone goes first: left alone, it would remove what was just sent.
+		if err = r.local.Remove(ctx, tombstones.name(a.key)); err == nil {
+			err = r.local.Remove(ctx, files.name(a.key))
+		}
+	}
+	r.queue.finish(a, err)
+	return err
+}
+
+func (r *Rack) send(ctx context.Context, a attempt) error {
+	f, removed, err := r.pending(ctx, a.key)
+	switch {
+	case err != nil:
+		return err
+	case removed:
+		return r.remote.Remove(ctx, a.key)
+	case f == nil: // an earlier attempt sent it, and failed only in clearing up
+		return nil
+	}
+	defer f.Close()
+	// A remote that can seek may start again by itself.
+	return r.remote.Put(ctx, a.key, struct {
+		io.Reader
+		io.Seeker
+	}{&meter{Reader: f, writers: a.waiting}, f})
+}

@@ -35,7 +35,8 @@ type Catalog struct {
 // Open opens or creates the catalog in the file at path, and migrates it.
 func Open(ctx context.Context, path string) (*Catalog, error) {
 	// One connection writes, so writers queue here and not in SQLite's sleeps.
-	writer, err := connect(dsn(path)+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate", 1)
+	// Without recursive triggers, the journal would miss a row that a REPLACE removes.
+	writer, err := connect(dsn(path)+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate&_recursive_triggers=1", 1)
 	if err != nil {
 		return nil, err
 	}

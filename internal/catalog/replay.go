@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 )
@@ -18,9 +17,9 @@ import (
 // restored catalog's for old news.
 const leap = 1 << 32
 
-// Replay makes a catalog of the snapshot at path, by applying stretches of its
-// journal in order. That comes before any migration, which Open then does.
-func Replay(ctx context.Context, path string, journal iter.Seq2[io.Reader, error]) (err error) {
+// Replay makes a catalog of the snapshot at path. It calls journal, which must
+// apply the later stretches in order. Any migration comes afterwards, in Open.
+func Replay(ctx context.Context, path string, journal func(apply func(stretch io.Reader) error) error) (err error) {
 	db, err := connect(dsn(path), 1)
 	if err != nil {
 		return err
@@ -35,13 +34,8 @@ func Replay(ctx context.Context, path string, journal iter.Seq2[io.Reader, error
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	for stretch, err := range journal {
-		if err == nil {
-			err = apply(ctx, tx, tables, stretch)
-		}
-		if err != nil {
-			return err
-		}
+	if err := journal(func(stretch io.Reader) error { return apply(ctx, tx, tables, stretch) }); err != nil {
+		return err
 	}
 	// Every follower starts again, on a log in which each item has changed.
 	if _, err := tx.ExecContext(ctx, `

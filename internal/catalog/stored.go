@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"database/sql"
 	"iter"
 
 	"hyraxtube/internal/media"
@@ -31,4 +32,16 @@ func (c *Catalog) AllItems(ctx context.Context) iter.Seq2[media.Item, error] {
 // ServerBytes returns the size of the originals that the server rack should hold.
 func (r reads) ServerBytes(ctx context.Context) (int64, error) {
 	return one(ctx, r, "size", scanValue[int64], `SELECT coalesce(sum(size), 0) FROM items WHERE state = 'live' AND on_server`)
+}
+
+// Census counts what a catalog holds.
+type Census struct{ Events, Guests, Items, OnServer int64 }
+
+// Census counts the events, guests and live items.
+func (r reads) Census(ctx context.Context) (Census, error) {
+	return one(ctx, r, "census", func(rows *sql.Rows) (c Census, err error) {
+		err = rows.Scan(&c.Events, &c.Guests, &c.Items, &c.OnServer)
+		return c, err
+	}, `SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM guests), count(*), coalesce(sum(on_server), 0)
+		FROM items WHERE state = 'live'`)
 }

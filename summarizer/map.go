@@ -9,7 +9,6 @@ import (
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/jobs"
-	"hyraxtube/internal/jobs/cliplog"
 	"hyraxtube/internal/media"
 )
 
@@ -41,20 +40,16 @@ func (s *Summarizer) site(id media.PhoneID) (site, bool) {
 	}, true
 }
 
-func (s *Summarizer) mapOnHub(ctx context.Context, it media.Item) (output []byte, err error) {
-	motion, err := cliplog.Load(ctx, s.rack, it)
-	if err != nil {
-		return nil, err
+func (s *Summarizer) mapOnHub(ctx context.Context, it media.Item) ([]byte, error) {
+	output, err := mapStored(ctx, s.rack, it)
+	if jobs.Unmeasurable(err) {
+		return nil, nil
 	}
-	err = s.transfers.Examine(ctx, it, func(src media.Source, facts media.Facts) (err error) {
-		output, err = jobs.Map(ctx, jobs.Quality, jobs.Input{Source: src, Facts: facts, Motion: motion})
-		return err
-	})
 	return output, err
 }
 
 // result is the outcome of a task. With neither output nor error, the task
-// turned out to need no map.
+// turned out to have nothing to measure.
 type result struct {
 	task   catalog.Task
 	output []byte

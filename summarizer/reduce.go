@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"reflect"
 	"slices"
 	"time"
 
@@ -17,10 +16,7 @@ const resultsPerWrite = 256
 
 // reduce records the given results, and those that are waiting, in one write.
 func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
-	for range len(s.results) {
-		results = append(results, <-s.results)
-	}
-	results = slices.DeleteFunc(results, func(r result) bool {
+	results = slices.DeleteFunc(withWaiting(results, s.results), func(r result) bool {
 		if r.err == nil {
 			delete(s.failed, r.task)
 			return false
@@ -42,23 +38,44 @@ func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
 	})
 }
 
+// withWaiting appends what a channel holds now, for its only receiver.
+func withWaiting[T any](batch []T, more <-chan T) []T {
+	for range len(more) {
+		batch = append(batch, <-more)
+	}
+	return batch
+}
+
 // rate gives an item the rating that follows from a result.
 func rate(ctx context.Context, tx *catalog.Tx, r result) error {
-	it, err := tx.Item(ctx, r.task.Item)
-	if r.output == nil || errors.Is(err, media.ErrNotFound) {
+	if r.output == nil {
 		return nil
+	}
+	_, err := record(ctx, tx, r.task.Item, func(it media.Item) media.Rating {
+		rating, err := jobs.ReduceQuality(it, r.output)
+		if err != nil {
+			slog.WarnContext(ctx, "ignoring a map's result", "item", it.ID, "phone", it.Phone, "err", err)
+		}
+		return rating
+	})
+	return err
+}
+
+// record saves the rating that decide gives to an item as it is now, so that
+// nothing done to the item while its map ran is undone.
+func record(ctx context.Context, tx *catalog.Tx, id media.ItemID, decide func(media.Item) media.Rating) (Outcome, error) {
+	it, err := tx.Item(ctx, id)
+	if errors.Is(err, media.ErrNotFound) {
+		return Deleted, nil
 	} else if err != nil {
-		return err
+		return Failed, err
 	}
-	rating, err := jobs.ReduceQuality(it, r.output)
-	if err != nil {
-		slog.WarnContext(ctx, "ignoring a map's result", "item", it.ID, "phone", it.Phone, "err", err)
-	}
-	if reflect.DeepEqual(rating, it.Rating) {
-		return nil
+	rating := decide(it)
+	if rating.Equal(it.Rating) {
+		return Unchanged, nil
 	}
 	it.Rating = rating
-	return tx.Save(ctx, &it)
+	return Changed, tx.Save(ctx, &it)
 }
 
 // setback is the record of a task that has failed. The pause before it is

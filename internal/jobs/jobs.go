@@ -24,6 +24,11 @@ type Input struct {
 	// Motion is the accelerometer's log, with T counted from the item's start.
 	// It is nil if there is none.
 	Motion []sensorlog.Sample
+	// Had is the source of the item's present rating. A picture that could not
+	// replace that rating is not decoded.
+	Had media.QualitySource
+	// Strict makes it an error that a picture cannot be measured here.
+	Strict bool
 }
 
 // Map runs the named job's map function, and returns its result in the form

@@ -17,14 +17,16 @@ import (
 // witnesses lists the sources of a rating, the most trusted last.
 var witnesses = []media.QualitySource{"", media.Picture, media.Accelerometer}
 
+func trust(source media.QualitySource) int { return slices.Index(witnesses, source) }
+
 // Rate is the map function of the Quality job. A clip is rated from its own
 // accelerometer track, which was in the camera; failing that from the log;
 // failing that, like a photo, from its picture. If nothing can be measured
-// here, the rating is zero.
+// here, the rating is zero or, if the input is Strict, the error is Unmeasurable.
 func Rate(ctx context.Context, in Input) (media.Rating, error) {
 	if in.Facts.Kind == media.Video {
 		track, err := probe.Motion(in.Source)
-		if err != nil && !unmeasurable(err) {
+		if err != nil && !Unmeasurable(err) {
 			return media.Rating{}, err
 		}
 		for _, samples := range [][]sensorlog.Sample{track, in.Motion} {
@@ -33,15 +35,21 @@ func Rate(ctx context.Context, in Input) (media.Rating, error) {
 			}
 		}
 	}
+	if trust(in.Had) > trust(media.Picture) {
+		return media.Rating{}, nil
+	}
 	rating, err := preview.Rate(ctx, in.Source, in.Facts)
-	if unmeasurable(err) {
+	if err == nil && !rating.Rated() && in.Facts.Kind != media.Audio {
+		err = media.Errorf(media.ErrUnreadable, "the picture's data ends early")
+	}
+	if Unmeasurable(err) && !in.Strict {
 		return media.Rating{}, nil
 	}
 	return rating, err
 }
 
-// unmeasurable reports whether trying again would fail in the same way.
-func unmeasurable(err error) bool {
+// Unmeasurable reports whether trying again here would fail in the same way.
+func Unmeasurable(err error) bool {
 	return errors.Is(err, media.ErrUnsupported) || media.FaultOfFile(err)
 }
 
@@ -57,17 +65,22 @@ func rateShake(shake sensorlog.Shake) media.Rating {
 }
 
 // ReduceQuality returns the rating that an item has once a map's result is
-// taken in. A newer rating replaces an older one, unless its source is less
-// trusted. The result may be a phone's word, so an impossible one is an error.
+// taken in. The result may be a phone's word, so an impossible one is an error.
 func ReduceQuality(it media.Item, result []byte) (media.Rating, error) {
 	rating, ok := decodeRating(result)
 	if !ok || !possible(rating, it.Facts) {
 		return it.Rating, media.Errorf(media.ErrInvalid, "the map's result is not a possible rating")
 	}
-	if slices.Index(witnesses, rating.Source) < slices.Index(witnesses, it.Rating.Source) {
-		return it.Rating, nil
+	return Prevailing(it.Rating, rating), nil
+}
+
+// Prevailing returns the newer of two ratings of an item, unless its source is
+// less trusted.
+func Prevailing(older, newer media.Rating) media.Rating {
+	if trust(newer.Source) < trust(older.Source) {
+		return older
 	}
-	return rating, nil
+	return newer
 }
 
 func possible(r media.Rating, f media.Facts) bool {
@@ -81,7 +94,7 @@ func possible(r media.Rating, f media.Facts) bool {
 const ratingHeader = 1 + 8
 
 func encodeRating(r media.Rating) []byte {
-	source := []byte{byte(slices.Index(witnesses, r.Source))}
+	source := []byte{byte(trust(r.Source))}
 	return append(binary.BigEndian.AppendUint64(source, math.Float64bits(r.Quality)), r.Curve[:min(len(r.Curve), media.MaxCurve)]...)
 }
 

@@ -1,5 +1,7 @@
 package media
 
+import "bytes"
+
 // QualitySource says what an item's quality was measured from.
 type QualitySource string
 
@@ -26,3 +28,8 @@ const Unmeasured = 255
 
 // Rated reports whether there is a rating.
 func (r Rating) Rated() bool { return r.Source != "" }
+
+// Equal reports whether two ratings are the same in every part.
+func (r Rating) Equal(other Rating) bool {
+	return r.Source == other.Source && r.Quality == other.Quality && bytes.Equal(r.Curve, other.Curve)
+}

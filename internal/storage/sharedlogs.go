@@ -1,0 +1,26 @@
+package storage
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"hyraxtube/internal/media"
+)
+
+// logBuckets is how many folders a day's shared logs spread over.
+const logBuckets = 64
+
+// SharedLogsFolder returns the folder of the sensor logs that an event's phones
+// share. It holds Parquet of one schema and nothing else, so it can be a table.
+func SharedLogsFolder(event media.EventID) string {
+	return fmt.Sprintf("event=%s/sensors/shared", event)
+}
+
+// SharedLogKey returns the key of one of the files of a phone's day, of
+// which each has its own name.
+func SharedLogKey(event media.EventID, phone media.PhoneID, day time.Time, name string) string {
+	date := day.UTC().Format(time.DateOnly)
+	hash := sha256.Sum256([]byte(string(phone) + "/" + date))
+	return fmt.Sprintf("%s/day=%s/bucket=%d/%x-%s.parquet", SharedLogsFolder(event), date, hash[0]%logBuckets, hash[:8], name)
+}

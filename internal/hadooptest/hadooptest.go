@@ -22,7 +22,7 @@ import (
 // An Option adds to a cluster's NameNode and two DataNodes.
 type Option string
 
-// The options can be combined.
+// HA can be combined with either of the others.
 const (
 	YARN     Option = "--yarn"     // a ResourceManager and a NodeManager
 	HA       Option = "--ha"       // a standby NameNode

@@ -28,6 +28,8 @@ run_command() {
 	mapred\ [jse]* | yarn\ [anj]*) has yarn || fail "This cluster has no YARN. Run \"$0 up --yarn\"." ;;
 	esac
 
+	! has kerberos || export KRB5PRINCIPAL=hyrax@HYRAX.TEST KRB5KEYTAB=$dir/data/hyrax.keytab
+
 	# A command is over before the optimizing compiler would pay for itself.
 	java_options -Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1
 	exec "$java" "${jvm[@]}" "org.apache.hadoop.$class" ${first[@]+"${first[@]}"} "${@:3}"
@@ -41,4 +43,5 @@ java_options() {
 		# The JVM's own warnings would otherwise go to standard output.
 		-Xlog:disable -Xlog:all=warning:stderr -XX:-UsePerfData
 	)
+	! has kerberos || jvm+=("-Djava.security.krb5.conf=$dir/data/krb5.conf")
 }

@@ -48,6 +48,7 @@ configure() {
 	for file in "$here"/conf/*.xml; do
 		merge "${file##*/}" | fill_in >"$dir/conf/${file##*/}"
 	done
+	! has kerberos || fill_in <"$here/conf/kerberos/kdc.properties" >"$dir/conf/kdc.properties"
 	for program in hadoop hdfs mapred yarn; do
 		printf '#!/usr/bin/env bash\nHYRAX_CLUSTER_DIR=%q exec %q %s "$@"\n' \
 			"$dir" "$here/cluster" "$program" >"$dir/bin/$program"
@@ -77,4 +78,7 @@ fill_in() {
 print_env() {
 	echo "export HADOOP_CONF_DIR=$dir/conf"
 	echo "export PATH=$dir/bin:\"\$PATH\""
+	has kerberos || return 0
+	echo "export KRB5_CONFIG=$dir/data/krb5.conf"
+	echo "export KRB5_CLIENT_KTNAME=$dir/data/hyrax.keytab"
 }

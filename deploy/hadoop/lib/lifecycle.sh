@@ -9,6 +9,9 @@ up() {
 		*) usage >&2 && exit 2 ;;
 		esac
 	done
+	if has yarn && has kerberos; then
+		fail "--yarn and --kerberos do not go together: secure YARN needs Hadoop's native library."
+	fi
 	check_dir
 	java_home >/dev/null
 	fetch
@@ -18,6 +21,7 @@ up() {
 	# A start that fails or is interrupted leaves nothing running.
 	trap down EXIT
 	configure
+	! has kerberos || start_node kdc
 	format
 	for node in $(nodes); do running "$node" || launch_node "$node"; done
 	for node in $(nodes); do await_node "$node"; done
@@ -48,6 +52,7 @@ status() {
 }
 
 kill_node() {
+	[[ $1 != kdc ]] || fail "The KDC would lose its keys. Pause it instead."
 	running "$1" || fail "$1 is not running."
 	end "$1"
 	[[ $1 != nodemanager ]] || end_containers

@@ -25,6 +25,7 @@ node_named() {
 
 launch_node() {
 	case $1 in
+	kdc) launch "$1" minikdc.MiniKdc "$dir/data" "$dir/conf/kdc.properties" "$dir/data/hyrax.keytab" hyrax hyrax/localhost ;;
 	namenode?) launch_namenode "$1" ;;
 	datanode?)
 		launch "$1" hdfs.server.datanode.DataNode \
@@ -73,6 +74,7 @@ await_node() {
 			await "$peer" out_of_safe_mode "$peer"
 		done
 		;;
+	kdc) await "$1" logged "$1" 'created keytab' ;;
 	resourcemanager) await "$1" logged "$1" 'Transitioned to active state' ;;
 	nodemanager) await "$1" logged "$1" 'Registered with ResourceManager' ;;
 	esac

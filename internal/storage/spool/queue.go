@@ -139,30 +139,31 @@ func (q *queue) outdated(a attempt) bool {
 	return a.version != a.sent
 }
 
-// finish records the outcome of an attempt.
-func (q *queue) finish(a attempt, err error) {
+// finish records the outcome of an attempt, and returns err unless that no longer matters.
+func (q *queue) finish(a attempt, err error) error {
 	q.update(func() {
 		q.sending--
 		switch {
 		case a.version != a.sent:
+			a.writers, err = append(a.writers, a.waiting...), nil
 			q.lineUp(a.entry)
+			return
 		case err != nil:
 			a.failed = q.round
 			a.join(&q.retries)
+			q.allowance--
+			q.failures, q.failure = q.failures+1, err
 		default:
 			delete(q.entries, a.key)
 			q.bytes -= max(a.size, 0)
-		}
-		if err != nil {
-			q.allowance--
-			q.failures, q.failure = q.failures+1, err
-		} else if a.size != removal || len(q.entries) == 0 {
-			q.wary = false // a remote may well remove files and yet hang over bytes
+			// A remote may well remove files and yet hang over bytes.
+			q.wary = q.wary && a.size == removal && len(q.entries) > 0
 		}
 		for _, w := range a.waiting {
 			w.done <- err
 		}
 	})
+	return err
 }
 
 // newRound makes all that has failed due again.

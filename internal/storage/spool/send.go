@@ -2,6 +2,7 @@ package spool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -87,8 +88,7 @@ func (r *Rack) try(ctx context.Context, a attempt) error {
 			err = r.local.Remove(ctx, files.name(a.key))
 		}
 	}
-	r.queue.finish(a, err)
-	return err
+	return r.queue.finish(a, err)
 }
 
 func (r *Rack) send(ctx context.Context, a attempt) error {
@@ -102,9 +102,31 @@ func (r *Rack) send(ctx context.Context, a attempt) error {
 		return nil
 	}
 	defer f.Close()
-	// A remote that can seek may start again by itself.
-	return r.remote.Put(ctx, a.key, struct {
-		io.Reader
-		io.Seeker
-	}{&meter{Reader: f, writers: a.waiting}, f})
+	return r.remote.Put(ctx, a.key, &outgoing{ReadSeeker: f, attempt: a, queue: r.queue})
+}
+
+var errOutdated = errors.New("a later write has taken this one's place")
+
+// outgoing is a file on its way to the remote, which may seek to start again.
+type outgoing struct {
+	io.ReadSeeker
+	attempt attempt
+	queue   *queue
+	taken   int64 // since the last stride
+}
+
+// Read is the one place where an outdated attempt is cut short. Anywhere later,
+// the remote might still finish it, and after the write that should follow it.
+func (o *outgoing) Read(p []byte) (int, error) {
+	if o.queue.outdated(o.attempt) {
+		return 0, errOutdated
+	}
+	n, err := o.ReadSeeker.Read(p)
+	if o.taken += int64(n); o.taken >= stride {
+		o.taken = 0
+		for _, w := range o.attempt.waiting {
+			w.encourage()
+		}
+	}
+	return n, err
 }

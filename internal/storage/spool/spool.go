@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 
@@ -45,9 +46,9 @@ func Open(dir string, remote storage.Rack) (*Rack, error) {
 // Put implements storage.Rack.
 func (r *Rack) Put(ctx context.Context, key string, content io.Reader) error {
 	return r.write(ctx, key, func() (int64, error) {
-		counted := &meter{Reader: content}
+		counted := &io.LimitedReader{R: content, N: math.MaxInt64}
 		err := r.local.Put(ctx, files.name(key), counted)
-		return counted.total, err
+		return math.MaxInt64 - counted.N, err
 	})
 }
 

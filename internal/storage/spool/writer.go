@@ -2,7 +2,6 @@ package spool
 
 import (
 	"context"
-	"io"
 	"time"
 )
 
@@ -43,23 +42,9 @@ func (w *writer) wait(ctx context.Context, q *queue) {
 	}
 }
 
-// meter counts what is read, and tells writers of each stride.
-type meter struct {
-	io.Reader
-	writers []*writer
-	total   int64
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	before := m.total
-	if m.total += int64(n); m.total/stride > before/stride {
-		for _, w := range m.writers {
-			select {
-			case w.moved <- struct{}{}:
-			default:
-			}
-		}
+func (w *writer) encourage() {
+	select {
+	case w.moved <- struct{}{}:
+	default:
 	}
-	return n, err
 }

@@ -4,8 +4,8 @@ package delivery
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
+	"os"
 	"time"
 
 	"hyraxtube/internal/access"
@@ -46,10 +46,8 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 		if stored, err = d.transfers.FromServer(ctx, it); err == nil {
 			defer stored.Close()
 			s.onServer = true
-		} else if !it.OnPhone {
+		} else if !here {
 			return err
-		} else {
-			slog.ErrorContext(ctx, "the server rack's copy cannot be opened; trying the phone's", "item", it.ID, "err", err)
 		}
 	}
 	if !s.onServer && !s.wanted && r.Method == http.MethodGet && (!here || d.viewers.isSecond(it.ID, viewer)) {
@@ -64,7 +62,7 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 
 	switch s.route() {
 	case fromServer:
-		mediahttp.ServeOriginal(w, r, it.Original, stored)
+		return serveStored(w, r, it, stored)
 	case direct:
 		redirect(w, r, phone, it)
 	case passthrough:
@@ -83,6 +81,17 @@ func (d *Delivery) Want(ctx context.Context, id media.ItemID) error {
 		return nil
 	})
 	return err
+}
+
+// ServerReachable reports whether the server rack can supply an item now.
+func (d *Delivery) ServerReachable(it media.Item) bool { return d.transfers.ServerReachable(it) }
+
+func serveStored(w http.ResponseWriter, r *http.Request, it media.Item, stored storage.File) error {
+	if local, ok := stored.(*os.File); ok { // the kernel can send it
+		mediahttp.ServeOriginal(w, r, it.Original, local)
+		return nil
+	}
+	return mediahttp.StreamOriginal(w, r, it.Original, stored)
 }
 
 func redirect(w http.ResponseWriter, r *http.Request, phone *fleet.Phone, it media.Item) {

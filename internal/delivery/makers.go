@@ -21,8 +21,8 @@ func newMakers() *makers {
 
 // turns returns the channels to put a token in, in order, to make an item's
 // preview. A phone gets one turn at a time, so a slow one holds up only its own.
-func (m *makers) turns(it media.Item) []chan struct{} {
-	if it.OnServer {
+func (m *makers) turns(it media.Item, fromServer bool) []chan struct{} {
+	if fromServer {
 		return []chan struct{}{m.local}
 	}
 	own, _ := m.phones.LoadOrStore(it.Phone, make(chan struct{}, 1))

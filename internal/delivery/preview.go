@@ -57,7 +57,7 @@ func (d *Delivery) storedPreview(ctx context.Context, it media.Item) ([]byte, er
 func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, makeTimeout)
 	defer cancel()
-	for _, turn := range d.makers.turns(it) {
+	for _, turn := range d.makers.turns(it, d.ServerReachable(it)) {
 		select {
 		case turn <- struct{}{}:
 			defer func() { <-turn }()
@@ -77,6 +77,8 @@ func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []by
 		return nil, nil // not stored, since ffmpeg may yet be installed
 	case media.FaultOfFile(err):
 		slog.InfoContext(ctx, "an item has no preview", "item", it.ID, "err", err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, media.Errorf(media.ErrAway, "the original is too slow to read just now")
 	case err != nil:
 		return nil, err
 	}

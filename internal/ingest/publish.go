@@ -59,10 +59,16 @@ func (u *Upload) store(ctx context.Context, it media.Item) error {
 		return err
 	}
 	u.path = named
-	if _, err := cliplog.Store(ctx, u.ingest.rack, it, u.log); err != nil {
-		return err
+	rack := u.ingest.rack
+	logged, err := cliplog.Store(ctx, rack, it, u.log)
+	if err == nil {
+		err = rack.Import(ctx, storage.OriginalKey(it), named)
 	}
-	return u.ingest.rack.Import(ctx, storage.OriginalKey(it), named)
+	if err == nil && !logged && !storage.Reachable(rack, storage.SensorsKey(it)) {
+		// Rating looks for a log. A rack that is down knows that there is none only if it has removed it.
+		err = rack.Remove(ctx, storage.SensorsKey(it))
+	}
+	return err
 }
 
 // addLog gives an item the log that came with a later upload of it.

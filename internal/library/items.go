@@ -25,14 +25,15 @@ type Copy struct {
 }
 
 func (l *Library) locate(it media.Item) Item {
-	located := Item{Item: it, Available: it.OnServer}
+	reachable := l.Delivery.ServerReachable(it)
+	located := Item{Item: it, Available: reachable}
 	if phone, here := l.Fleet.Holder(it); here {
 		located.Copies, located.Available = append(located.Copies, Copy{phone.Rack(), true}), true
 	} else if it.OnPhone {
 		located.Copies = append(located.Copies, Copy{media.PhoneRack, false})
 	}
 	if it.OnServer {
-		located.Copies = append(located.Copies, Copy{media.ServerRack, true})
+		located.Copies = append(located.Copies, Copy{media.ServerRack, reachable})
 	}
 	return located
 }

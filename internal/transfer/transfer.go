@@ -7,14 +7,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/storage"
 	"hyraxtube/internal/watch"
 )
@@ -26,7 +26,8 @@ type Transfers struct {
 	fleet   *fleet.Fleet
 	cache   *cache
 
-	completed watch.Value[int] // how many pulls have become whole
+	completed          watch.Value[int] // how many pulls have become whole
+	outages, badCopies rate.Sometimes   // of the log's lines about each
 }
 
 // New returns Transfers that keep up to cacheSize bytes of items that nobody
@@ -35,12 +36,10 @@ func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, dir string, cach
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700)); err != nil {
 		return nil, fmt.Errorf("clear the cache: %w", err)
 	}
-	return &Transfers{catalog: c, rack: rack, fleet: f, cache: newCache(dir, cacheSize)}, nil
-}
-
-// FromServer opens an item's copy on the server rack.
-func (t *Transfers) FromServer(ctx context.Context, it media.Item) (storage.File, error) {
-	return t.rack.Open(ctx, storage.OriginalKey(it))
+	return &Transfers{
+		catalog: c, rack: rack, fleet: f, cache: newCache(dir, cacheSize),
+		outages: rate.Sometimes{Interval: time.Minute}, badCopies: rate.Sometimes{Interval: 10 * time.Second},
+	}, nil
 }
 
 // FromPhone opens an item's copy on its phone, for as long as ctx lasts.
@@ -68,44 +67,3 @@ func (t *Transfers) Forget(id media.ItemID) { t.cache.discard(id, media.NoSuch("
 
 // Release drops what has been kept of an item, and lets those who are reading it finish.
 func (t *Transfers) Release(id media.ItemID) { t.cache.discard(id, nil) }
-
-// Examine calls use with the nearest copy of an item and the facts that the
-// hub itself reads from it, which unlike the catalog's include its layout.
-func (t *Transfers) Examine(ctx context.Context, it media.Item, use func(media.Source, media.Facts) error) error {
-	src, err := t.nearest(ctx, it)
-	if err != nil {
-		return err
-	}
-	defer src.Close()
-	facts, err := probe.Read(src, it.Name, time.UTC)
-	if err != nil {
-		return err
-	}
-	return use(src, facts)
-}
-
-type source interface {
-	media.Source
-	io.Closer
-}
-
-func (t *Transfers) nearest(ctx context.Context, it media.Item) (source, error) {
-	if !it.OnServer {
-		return t.FromPhone(ctx, it)
-	}
-	f, err := t.FromServer(ctx, it)
-	if err != nil {
-		return nil, err
-	}
-	if local, ok := f.(*os.File); ok { // ffmpeg can open it by name
-		info, err := local.Stat()
-		if err != nil {
-			return nil, errors.Join(err, f.Close())
-		}
-		return &media.File{File: local, Info: info}, nil
-	}
-	return struct {
-		media.Source
-		io.Closer
-	}{io.NewSectionReader(f, 0, it.Size), f}, nil
-}

@@ -19,7 +19,8 @@ const (
 	// Reacting to a change twice does no harm, so the cursor is saved, which
 	// costs a sync, only after this many.
 	changesPerSave = 1000
-	// maxCopies bounds the phones that send background copies at once.
+	// maxCopies bounds the phones that send background copies at once, and the
+	// copies that are stored from the cache at once.
 	maxCopies = 4
 )
 
@@ -30,11 +31,12 @@ type Replicator struct {
 	transfers      *transfer.Transfers
 	cursor         int64
 	copying        chan struct{} // holds a token for each copy being collected
-	storing        sync.Mutex    // held to store or erase one, so that the two never cross
+	items          storage.Locks // an item's is held to store or erase it, so that the two never cross
 	newlyWanted    chan struct{} // holds a token when the cache is worth another look
 
-	mu     sync.Mutex                      // guards wakers
-	wakers map[media.PhoneID]chan struct{} // of the phones that Collect is running for
+	mu      sync.Mutex                          // guards what follows
+	storing map[media.ItemID]context.CancelFunc // cuts short the wait for the rack
+	wakers  map[media.PhoneID]chan struct{}     // of the phones that Collect is running for
 }
 
 // New returns a replicator that carries on from where the last one stopped.
@@ -42,7 +44,8 @@ func New(ctx context.Context, c *catalog.Catalog, rack, previews storage.Rack, t
 	cursor, err := c.Cursor(ctx, follower)
 	return &Replicator{
 		catalog: c, rack: rack, previews: previews, transfers: t, cursor: cursor,
-		copying: make(chan struct{}, maxCopies), newlyWanted: make(chan struct{}, 1), wakers: map[media.PhoneID]chan struct{}{},
+		copying: make(chan struct{}, maxCopies), newlyWanted: make(chan struct{}, 1),
+		storing: map[media.ItemID]context.CancelFunc{}, wakers: map[media.PhoneID]chan struct{}{},
 	}, err
 }
 
@@ -83,8 +86,8 @@ func (r *Replicator) Run(ctx context.Context) {
 
 // erase removes every file of an item that is gone.
 func (r *Replicator) erase(ctx context.Context, it media.Item) error {
-	r.storing.Lock()
-	defer r.storing.Unlock()
+	r.interrupt(it.ID)
+	defer r.items.Lock(string(it.ID))()
 	// The file may have come back since: as this item if that was only lost, or
 	// as a new one, which has the same preview.
 	latest, err := r.catalog.ItemWith(ctx, it.Owner, it.Digest)

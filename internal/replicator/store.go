@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 
+	"golang.org/x/sync/errgroup"
+
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
@@ -15,9 +17,15 @@ import (
 func (r *Replicator) storeWhole(ctx context.Context) {
 	for {
 		whole, more := r.transfers.Whole()
+		var stores errgroup.Group
+		stores.SetLimit(maxCopies)
 		for _, id := range whole {
-			r.try(ctx, id)
+			stores.Go(func() error {
+				r.try(ctx, id)
+				return nil
+			})
 		}
+		_ = stores.Wait() // try has logged each failure
 		select {
 		case <-more:
 		case <-r.newlyWanted:
@@ -59,14 +67,15 @@ func (r *Replicator) copy(ctx context.Context, id media.ItemID) error {
 
 // store makes a checked file the server rack's copy of an item.
 func (r *Replicator) store(ctx context.Context, id media.ItemID, path string) error {
-	r.storing.Lock()
-	defer r.storing.Unlock()
+	defer r.items.Lock(string(id))()
+	importing, done := r.interruptible(ctx, id)
+	defer done()
 	it, err := r.catalog.Item(ctx, id)
 	if err != nil || it.OnServer {
 		return err
 	}
 	// If it goes from here on, erase is waiting for the lock to remove this.
-	if err := r.rack.Import(ctx, storage.OriginalKey(it), path); err != nil {
+	if err := r.rack.Import(importing, storage.OriginalKey(it), path); err != nil {
 		return err
 	}
 	err = r.catalog.Write(ctx, func(tx *catalog.Tx) error {
@@ -87,4 +96,23 @@ func (r *Replicator) store(ctx context.Context, id media.ItemID, path string) er
 		slog.InfoContext(ctx, "copied to the server rack", "item", id, "size", it.Size)
 	}
 	return err
+}
+
+// interruptible returns a context that interrupt ends, until done is called.
+// The caller holds the item's lock.
+func (r *Replicator) interruptible(ctx context.Context, id media.ItemID) (_ context.Context, done func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx, r.storing[id] = context.WithCancel(ctx)
+	return ctx, func() { r.interrupt(id) }
+}
+
+// interrupt keeps a slow write of an item to the rack from holding up its erasure.
+func (r *Replicator) interrupt(id media.ItemID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if cancel := r.storing[id]; cancel != nil {
+		cancel()
+		delete(r.storing, id)
+	}
 }

@@ -1,0 +1,169 @@
+package hdfs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"hyraxtube/internal/storage"
+)
+
+// file implements storage.File. It lends a reader to each read in progress.
+type file struct {
+	rack *Rack
+	ctx  context.Context
+	name string
+	id   uint64
+	size int64
+	mark uint64 // for recent.keep
+
+	offset int64 // of Read
+
+	mu     sync.Mutex // guards what follows
+	idle   []*reader
+	closed bool
+}
+
+// Open implements storage.Rack. Reads fail once the file has been replaced or
+// removed and the DataNodes have heard of it.
+func (r *Rack) Open(ctx context.Context, key string) (storage.File, error) {
+	name, err := r.path(key)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.call(ctx).refused(); err != nil {
+		return nil, err
+	}
+	rd, mark := r.recent.take(name)
+	if rd == nil {
+		if rd, err = r.locate(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	return &file{rack: r, ctx: ctx, name: name, id: rd.id, size: rd.size, mark: mark, idle: []*reader{rd}}, nil
+}
+
+func (f *file) Read(p []byte) (int, error) {
+	n, err := f.read(p, f.offset)
+	f.offset += int64(n)
+	return n, err
+}
+
+func (f *file) ReadAt(p []byte, offset int64) (n int, err error) {
+	if offset < 0 {
+		return 0, &fs.PathError{Op: "read", Path: f.name, Err: fs.ErrInvalid}
+	}
+	for more := 0; n < len(p) && err == nil; n += more {
+		more, err = f.read(p[n:], offset+int64(n))
+	}
+	return n, err
+}
+
+func (f *file) Seek(offset int64, whence int) (int64, error) {
+	switch whence {
+	case io.SeekCurrent:
+		offset += f.offset
+	case io.SeekEnd:
+		offset += f.size
+	}
+	if offset < 0 {
+		return 0, &fs.PathError{Op: "seek", Path: f.name, Err: fs.ErrInvalid}
+	}
+	f.offset = offset
+	return offset, nil
+}
+
+func (f *file) Close() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, rd := range f.idle {
+		rd.rest()
+		f.rack.recent.keep(rd, f.mark)
+	}
+	f.idle, f.closed = nil, true
+	return nil
+}
+
+// read reads some bytes. If the DataNodes that it knows of fail twice, it asks
+// the NameNode where the blocks are now, and tries those with more patience.
+func (f *file) read(p []byte, offset int64) (int, error) {
+	switch {
+	case offset >= f.size:
+		return 0, io.EOF
+	case len(p) == 0:
+		return 0, nil
+	}
+	rd, err := f.borrow(offset)
+	if err != nil {
+		return 0, err
+	}
+	var failure error
+	for _, how := range []approach{firstResort, firstResort, lastResort} {
+		if how == lastResort {
+			rd.close()
+			if rd, err = f.locate(); err != nil {
+				return 0, err
+			}
+		}
+		var n int
+		release := context.AfterFunc(f.ctx, rd.session.cut)
+		n, failure = rd.read(p, offset, how)
+		if !release() || f.rack.life.Err() != nil {
+			rd.close()
+			return 0, f.rack.call(f.ctx).ended()
+		}
+		if failure == nil {
+			f.giveBack(rd)
+			return n, nil
+		}
+	}
+	rd.close()
+	return 0, down("no DataNode can supply the block of %s at byte %d (%v): start any that has stopped, and see `hdfs fsck %s -files -blocks -locations`",
+		f.name, offset, failure, shellWord(f.name))
+}
+
+// borrow prefers the reader that is already at the offset.
+func (f *file) borrow(offset int64) (*reader, error) {
+	f.mu.Lock()
+	if f.closed {
+		f.mu.Unlock()
+		return nil, fs.ErrClosed
+	}
+	if len(f.idle) == 0 {
+		f.mu.Unlock()
+		return f.locate()
+	}
+	defer f.mu.Unlock()
+	i := max(0, slices.IndexFunc(f.idle, func(rd *reader) bool { return rd.offset == offset }))
+	rd := f.idle[i]
+	f.idle = slices.Delete(f.idle, i, i+1)
+	return rd, nil
+}
+
+func (f *file) giveBack(rd *reader) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		rd.close()
+		return
+	}
+	f.idle = append(f.idle, rd)
+}
+
+// locate returns a new reader of the same version of the file.
+func (f *file) locate() (*reader, error) {
+	rd, err := f.rack.locate(f.ctx, f.name)
+	if err == nil && rd.id != f.id {
+		rd.close()
+		err = fs.ErrNotExist
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		f.rack.changed(f.name)
+		return nil, fmt.Errorf("%s was replaced or removed while it was being read: %w", f.name, fs.ErrNotExist)
+	}
+	return rd, err
+}

@@ -1,0 +1,101 @@
+package hdfs
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"hyraxtube/internal/storage"
+)
+
+// abandonedAfter is how long a staged file may go unwritten before Check
+// takes it for the remains of a crash.
+const abandonedAfter = time.Hour
+
+// Put implements storage.Rack. It keeps one block in memory, to send it again
+// if a DataNode fails.
+func (r *Rack) Put(ctx context.Context, key string, content io.Reader) error {
+	var block bytes.Buffer
+	return r.store(ctx, key, func(int64) (*io.SectionReader, error) {
+		block.Reset()
+		n, err := block.ReadFrom(io.LimitReader(content, blockSize))
+		return io.NewSectionReader(bytes.NewReader(block.Bytes()), 0, n), err
+	})
+}
+
+// Import implements storage.Rack.
+func (r *Rack) Import(ctx context.Context, key, path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	return r.store(ctx, key, func(offset int64) (*io.SectionReader, error) {
+		return io.NewSectionReader(f, offset, min(blockSize, info.Size()-offset)), nil
+	})
+}
+
+// blocks returns a file's blocks in order. One that is not full is the last.
+type blocks func(offset int64) (*io.SectionReader, error)
+
+func (r *Rack) store(ctx context.Context, key string, next blocks) error {
+	name, err := r.path(key)
+	if err != nil {
+		return err
+	}
+	fileMode, folderMode := fs.FileMode(0o640), sharedFolder
+	if strings.HasPrefix(key, storage.CatalogFolder+"/") {
+		fileMode, folderMode = 0o600, 0o700
+	}
+	f := r.stage(ctx, fileMode)
+	defer f.end()
+	if err := f.fill(next); err != nil {
+		return err
+	}
+	defer r.changed(name)
+	return r.explain(name, f.commit(name, folderMode))
+}
+
+// Check proves that the rack can be used. It creates the root, writes, reads
+// and removes a small file, and clears what a crash left half written.
+func (r *Rack) Check(ctx context.Context) error {
+	f, sample := r.stage(ctx, 0o600), rand.Text()
+	defer f.end()
+	if err := f.fill(func(int64) (*io.SectionReader, error) {
+		return io.NewSectionReader(strings.NewReader(sample), 0, int64(len(sample))), nil
+	}); err != nil {
+		return err
+	}
+	staging := path.Dir(f.name)
+	return r.explain(staging, f.do(func(s *session) error {
+		s.approach = lastResort
+		if got, err := s.ReadFile(f.name); err != nil {
+			return err
+		} else if string(got) != sample {
+			return errors.New("it was not read as it was written")
+		}
+		infos, err := s.ReadDir(staging)
+		if err != nil {
+			return err
+		}
+		// The sample tells the time by the NameNode's clock.
+		now, err := s.Stat(f.name)
+		for _, info := range infos {
+			if err == nil && now.ModTime().Sub(info.ModTime()) > abandonedAfter {
+				err = s.RemoveAll(path.Join(staging, info.Name()))
+			}
+		}
+		return err
+	}))
+}

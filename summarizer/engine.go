@@ -76,14 +76,22 @@ func MapLines(ctx context.Context, rack storage.Rack, width int, in io.Reader, o
 	})
 }
 
+// FailLines stands in for a MapLines that cannot work, and so carries the cause
+// to whoever started the job.
+func FailLines(in io.Reader, out io.Writer, cause error) error {
+	return rewriteLines(in, out, func(e *entry) { e.fail(onThisMachine(cause)) })
+}
+
 // ReduceLines is the reducer of a Streaming engine.
-func ReduceLines(in io.Reader, out io.Writer) error {
+func ReduceLines(in io.Reader, out io.Writer) error { return rewriteLines(in, out, (*entry).runReduce) }
+
+func rewriteLines(in io.Reader, out io.Writer, change func(*entry)) error {
 	entries, err := readLines(in)
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
-		e.runReduce()
+		change(&e)
 		if err := e.writeLine(out); err != nil {
 			return err
 		}

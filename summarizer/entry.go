@@ -83,11 +83,17 @@ func (e *entry) runMap(ctx context.Context, rack storage.Rack) error {
 	case errors.Is(err, storage.ErrDown) && !answers(ctx, rack):
 		return err
 	case errors.Is(err, media.ErrUnsupported): // such as ffmpeg, which one machine of many may lack
-		host, _ := os.Hostname()
-		err = fmt.Errorf("on %s: %w", host, err)
+		err = onThisMachine(err)
 	}
-	e.Failure = media.OneLine(err.Error(), maxCause)
+	e.fail(err)
 	return nil
+}
+
+func (e *entry) fail(cause error) { e.Failure = media.OneLine(cause.Error(), maxCause) }
+
+func onThisMachine(err error) error {
+	host, _ := os.Hostname() // the cause is worth telling without it
+	return fmt.Errorf("on %s: %w", host, err)
 }
 
 // answers tells a rack that is down from one that cannot supply a certain file.
@@ -106,7 +112,7 @@ func (e *entry) runReduce() {
 	}
 	var err error
 	if e.Rating, err = jobs.ReduceQuality(e.item(), e.Output); err != nil {
-		e.Failure = err.Error()
+		e.fail(err)
 	}
 	e.Output = nil
 }

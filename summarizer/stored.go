@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"hyraxtube/internal/jobs"
@@ -26,13 +25,14 @@ func mapStored(ctx context.Context, rack storage.Rack, it media.Item) ([]byte, e
 	}
 	defer f.Close()
 
-	in := jobs.Input{Had: it.Rating.Source, Strict: true}
-	if in.Source, err = sourceOf(f); err != nil {
+	if size, err := f.Seek(0, io.SeekEnd); err != nil {
 		return nil, err
-	}
-	if size := in.Source.Size(); size != it.Size {
+	} else if size != it.Size {
 		return nil, fmt.Errorf("the server rack's copy has %d bytes in place of %d; run hyraxtube verify", size, it.Size)
 	}
+	// Even a local file is read through f, since one that waits for the rack
+	// may lose its name at any moment.
+	in := jobs.Input{Source: io.NewSectionReader(f, 0, it.Size), Had: it.Rating.Source, Strict: true}
 	// Unlike the catalog's facts, the file's own include its layout.
 	if in.Facts, err = probe.Read(in.Source, "", time.UTC); err != nil {
 		return nil, err
@@ -43,13 +43,4 @@ func mapStored(ctx context.Context, rack storage.Rack, it media.Item) ([]byte, e
 		}
 	}
 	return jobs.Map(ctx, jobs.Quality, in)
-}
-
-func sourceOf(f storage.File) (media.Source, error) {
-	if local, ok := f.(*os.File); ok { // ffmpeg can open it by name
-		info, err := local.Stat()
-		return &media.File{File: local, Info: info}, err
-	}
-	size, err := f.Seek(0, io.SeekEnd)
-	return io.NewSectionReader(f, 0, size), err
 }

@@ -57,7 +57,7 @@ linters:
           list-mode: lax
           files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{catalog,storage,phonelink}/**"]
           deny: [{pkg: hyraxtube/, desc: row 1 imports only row 0 and its own subpackages}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage$]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage]
         row-2:
           list-mode: lax
           files: ["!$test", "**/internal/access/**"]
@@ -85,7 +85,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/cli, hyraxtube/internal/phonelink, hyraxtube/internal/jobs, hyraxtube/phoneagent]
         row-6:
           list-mode: lax
-          files: ["!$test", "**/internal/library/**"]
+          files: ["!$test", "**/internal/{library,backup}/**"]
           deny:
             - {pkg: hyraxtube/api, desc: row 6 imports only rows 0 to 5}
             - {pkg: hyraxtube/web, desc: row 6 imports only rows 0 to 5}

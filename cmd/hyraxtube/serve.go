@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"hyraxtube/internal/hub"
@@ -20,6 +21,8 @@ func serveCommand() *cobra.Command {
 	var level slog.Level
 	data, flags := dataFlag(cmd), cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", ":8080", "the `HOST:PORT` to listen on")
+	flags.StringVar(&config.Rack, "rack", "", "the server rack: an hdfs:// `URL` or a directory (default: the one last used, or under --data)")
+	rackCache := flags.String("rack-cache", "2GiB", "the `size` of the local cache of a rack in HDFS; 0 turns it off")
 	flags.StringVar(&config.AdminToken, "admin-token", "", "the organiser's `credential` (default: made and shown on the first start)")
 	venueNets := flags.StringSlice("venue-net", nil, "a `CIDR` in which viewers can reach phones; repeatable (default: the hub's private subnets)")
 	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` in links and QR codes (default: the hub's LAN address)")
@@ -38,6 +41,10 @@ func serveCommand() *cobra.Command {
 				return fmt.Errorf("--venue-net %q is not a network such as 192.168.0.0/16", cidr)
 			}
 			config.VenueNets = append(config.VenueNets, prefix)
+		}
+		cacheSize, err := humanize.ParseBytes(*rackCache)
+		if config.RackCache = int64(cacheSize); err != nil || config.RackCache < 0 {
+			return fmt.Errorf("--rack-cache %q is not a size such as 20GB", *rackCache)
 		}
 		slog.SetDefault(logger(cmd.ErrOrStderr(), level, *logJSON))
 		if _, err := exec.LookPath("ffmpeg"); err != nil {
@@ -74,7 +81,7 @@ func greet(w io.Writer, config hub.Config, h *hub.Hub) {
 	case config.AdminToken != "":
 		signIn = signInLink(h.URL(), "TOKEN") + ", where TOKEN is the --admin-token"
 	}
-	fmt.Fprintf(w, "HyraxTube is ready.\nData:    %s\nGuests:  %s\nSign in: %s\n", config.Data, h.PublicURL(), signIn)
+	fmt.Fprintf(w, "HyraxTube is ready.\nData:    %s\nRack:    %s\nGuests:  %s\nSign in: %s\n", config.Data, h.Rack(), h.PublicURL(), signIn)
 }
 
 func signInLink(hubURL, credential string) string { return hubURL + "/signin/" + credential }

@@ -12,39 +12,54 @@ import (
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/phonelink"
 )
 
 // What a data directory holds.
 const (
-	catalogFile = "catalog.db"
-	lockFile    = "lock"
-	rackDir     = "rack"
-	previewsDir = "previews"
-	cacheDir    = "cache"
-	incomingDir = "incoming"
+	catalogFile  = "catalog.db"
+	lockFile     = "lock"
+	rackDir      = "rack"
+	previewsDir  = "previews"
+	cacheDir     = "cache"
+	incomingDir  = "incoming"
+	spoolDir     = "spool"
+	rangesDir    = "ranges"
+	snapshotsDir = "snapshots"
+	restoringDir = "restoring"
 )
 
-// data is a data directory that this process alone has open.
+// data is a data directory.
 type data struct {
 	dir     string
 	lock    *flock.Flock
 	catalog *catalog.Catalog
 }
 
-func openData(ctx context.Context, dir string) (*data, error) {
+var errLocked = errors.New("another hub is using the data directory")
+
+// lockData returns a data directory that this process alone may write to.
+func lockData(dir string) (*data, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data directory: %w", err)
 	}
 	d := &data{dir: dir, lock: flock.New(filepath.Join(dir, lockFile))}
-	if err := d.checkOwn(); err != nil {
-		return nil, err
-	}
 	locked, err := d.lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("lock the data directory: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("another hub is using %s; stop it, or choose another --data", dir)
+		return nil, media.Errorf(errLocked, "another hub is using %s; stop it, or choose another --data", dir)
+	}
+	return d, nil
+}
+
+// openData locks a data directory, and opens or creates its catalog.
+func openData(ctx context.Context, dir string) (*data, error) {
+	if err := (&data{dir: dir}).checkOwn(); err != nil {
+		return nil, err
+	}
+	d, err := lockData(dir)
+	if err != nil {
+		return nil, err
 	}
 	// SQLite gives its journals the mode of this file, which holds the hub's key.
 	f, err := os.OpenFile(d.path(catalogFile), os.O_CREATE|os.O_RDONLY, 0o600)
@@ -58,15 +73,20 @@ func openData(ctx context.Context, dir string) (*data, error) {
 	return d, nil
 }
 
+func (d *data) hasCatalog() bool {
+	_, err := os.Stat(d.path(catalogFile))
+	return err == nil
+}
+
 // checkOwn refuses a directory that is not a hub's and has folders that a hub
 // would take for its own, and empty.
 func (d *data) checkOwn() error {
-	if _, err := os.Stat(d.path(catalogFile)); err == nil {
+	if d.hasCatalog() {
 		return nil
 	}
-	for _, name := range []string{rackDir, cacheDir, incomingDir} {
+	for _, name := range []string{restoringDir, rackDir, cacheDir, incomingDir, spoolDir, rangesDir, snapshotsDir} {
 		if entries, _ := os.ReadDir(d.path(name)); len(entries) > 0 {
-			return fmt.Errorf("%s has files in %s but no %s; restore that, or choose another --data", d.dir, name, catalogFile)
+			return fmt.Errorf("%s has files in %s but no %s; make one with \"hyraxtube restore\", or choose another --data", d.dir, name, catalogFile)
 		}
 	}
 	return nil
@@ -76,16 +96,13 @@ func (d *data) path(name string) string { return filepath.Join(d.dir, name) }
 
 func (d *data) close() error { return errors.Join(d.catalog.Close(), d.lock.Unlock()) }
 
-// identity returns the hub's key, which it makes on the first start.
-func (d *data) identity(ctx context.Context) (*phonelink.Identity, error) {
+// secret returns what the hub's keys are made from, which it makes on the first start.
+func (d *data) secret(ctx context.Context) ([]byte, error) {
 	const setting = "hub-key"
 	secret, err := d.catalog.Setting(ctx, setting)
 	if errors.Is(err, media.ErrNotFound) {
 		secret = []byte(access.NewCredential() + access.NewCredential())
 		err = d.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetSetting(ctx, setting, secret) })
 	}
-	if err != nil {
-		return nil, err
-	}
-	return phonelink.NewIdentity(secret)
+	return secret, err
 }

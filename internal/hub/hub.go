@@ -17,6 +17,10 @@ import (
 type Config struct {
 	Data   string // the directory of everything that it stores
 	Listen string // HOST:PORT
+	// Rack is the server rack's hdfs:// URL or directory; by default, the one
+	// that was last used, or on the first start one under Data.
+	Rack      string
+	RackCache int64 // bytes of a rack in HDFS to keep on the local disk
 	// AdminToken is the organiser's credential, in place of the stored one.
 	AdminToken string
 	// VenueNets is the venue's network; by default, the hub's own private subnets.
@@ -33,6 +37,9 @@ const DefaultSummarizeEvery = 2 * time.Second
 
 // shutdownGrace is how long requests in progress get to finish.
 const shutdownGrace = 3 * time.Second
+
+// leavingTimeout is how long a hub that is stopping spends on its server rack.
+const leavingTimeout = 20 * time.Second
 
 // Hub is a running hub.
 type Hub struct {
@@ -55,7 +62,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	h := &Hub{addr: listener.Addr().(*net.TCPAddr).AddrPort(), failed: make(chan error, 1)}
+	h := &Hub{addr: listener.Addr().(*net.TCPAddr).AddrPort(), failed: make(chan error, 2)}
 	if config, err = withDefaults(config, h.addr); err == nil {
 		h.parts, err = assemble(ctx, config)
 	}
@@ -63,7 +70,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	if h.NewCredential, err = h.prepareSignIn(ctx, config); err != nil {
-		return nil, errors.Join(err, listener.Close(), h.data.close())
+		return nil, errors.Join(err, listener.Close(), h.close())
 	}
 
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
@@ -79,8 +86,10 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
+	h.workers.Go(func() { h.rack.run(ctx) })
+	h.workers.Go(func() { h.failed <- h.keeper.Run(ctx) })
 	h.workers.Go(func() { h.failed <- h.server.Serve(listener) })
-	slog.InfoContext(ctx, "hub started", "listen", h.addr, "data", config.Data, "venue_net", config.VenueNets)
+	slog.InfoContext(ctx, "hub started", "listen", h.addr, "data", config.Data, "rack", h.Rack(), "venue_net", config.VenueNets)
 	return h, nil
 }
 
@@ -90,10 +99,15 @@ func (h *Hub) URL() string { return lanURL(h.addr, nil) }
 // PublicURL returns the hub's address for guests.
 func (h *Hub) PublicURL() string { return h.library.PublicURL }
 
-// Failed yields an error if the hub can no longer accept connections.
+// Rack returns the server rack's URL or directory.
+func (h *Hub) Rack() string { return string(h.rack.address) }
+
+// Failed yields an error if the hub can no longer accept connections, or its
+// rack has been taken over by another.
 func (h *Hub) Failed() <-chan error { return h.failed }
 
-// Close lets requests finish for a moment, stops everything, and saves the index.
+// Close lets requests finish for a moment, stops everything, and leaves the
+// server rack current if it can.
 func (h *Hub) Close() error {
 	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
@@ -102,7 +116,20 @@ func (h *Hub) Close() error {
 	_ = h.server.Close()
 	h.serving.Lock() // never unlocked: nothing is served again
 	h.workers.Wait()
-	err := errors.Join(h.library.Index.Save(context.Background()), h.data.close())
+	h.leaveRack()
+	err := h.close()
 	slog.Info("hub stopped")
 	return err
+}
+
+func (h *Hub) leaveRack() {
+	ctx, cancel := context.WithTimeout(context.Background(), leavingTimeout)
+	defer cancel()
+	err := h.catchUp(ctx)
+	if err == nil {
+		err = h.keeper.Compact(ctx)
+	}
+	if err != nil {
+		slog.Warn("the server rack lacks the latest changes; it will get them after the next start", "err", err)
+	}
 }

@@ -57,11 +57,11 @@ func (s *scene) upload(t *testing.T, photo mediatest.Photo) hubtest.Item {
 }
 
 // files returns the files under folders of the data directory, other than the
-// index and what is being written.
+// index, the catalog's backup and what is being written.
 func (s *scene) files(folders ...string) (paths []string) {
 	for _, folder := range folders {
 		_ = filepath.WalkDir(filepath.Join(s.data, folder), func(path string, d fs.DirEntry, err error) error {
-			if err == nil && !d.IsDir() && filepath.Ext(path) != ".parquet" && !strings.Contains(path, "_staging") {
+			if err == nil && !d.IsDir() && filepath.Ext(path) != ".parquet" && !strings.Contains(path, "_staging") && !strings.Contains(path, "_catalog") {
 				paths = append(paths, path)
 			}
 			return nil

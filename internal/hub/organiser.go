@@ -3,9 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"log/slog"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
@@ -20,6 +18,7 @@ func (h *Hub) prepareSignIn(ctx context.Context, config Config) (credential stri
 	if err := c.Write(ctx, func(tx *catalog.Tx) error { return tx.SetSetting(ctx, urlSetting, []byte(h.URL())) }); err != nil {
 		return "", err
 	}
+	defer h.keeper.Settle(ctx)
 	if has, err := access.HasOrganiser(ctx, c); err != nil || has || config.AdminToken != "" {
 		return "", err
 	}
@@ -29,17 +28,18 @@ func (h *Hub) prepareSignIn(ctx context.Context, config Config) (credential stri
 // ResetOrganiser gives the organiser of the hub in dir a new credential, ends
 // the old one, and returns the hub's local address. That hub may be running.
 func ResetOrganiser(ctx context.Context, dir string) (url, credential string, err error) {
-	path := filepath.Join(dir, catalogFile)
-	if _, err := os.Stat(path); err != nil {
-		return "", "", fmt.Errorf("%s is not a hub's data directory: %w", dir, err)
-	}
-	c, err := catalog.Open(ctx, path)
+	tool, err := OpenTool(ctx, dir)
 	if err != nil {
 		return "", "", err
 	}
-	stored, err := c.Setting(ctx, urlSetting)
+	stored, err := tool.Catalog.Setting(ctx, urlSetting)
 	if err == nil {
-		credential, err = access.ResetOrganiser(ctx, c)
+		credential, err = access.ResetOrganiser(ctx, tool.Catalog)
 	}
-	return string(stored), credential, errors.Join(err, c.Close())
+	if err == nil {
+		if err := tool.CatchUp(ctx); err != nil {
+			slog.WarnContext(ctx, "until the server rack hears of this, a hub restored from it takes the old link", "err", err)
+		}
+	}
+	return string(stored), credential, errors.Join(err, tool.Close())
 }

@@ -3,9 +3,11 @@ package hub
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
+	"hyraxtube/internal/backup"
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
@@ -23,6 +25,9 @@ const cacheSize = 2 << 30
 // parts is a hub that is built and not yet running.
 type parts struct {
 	data       *data
+	rack       *serverRack
+	keeper     *backup.Keeper
+	transfers  *transfer.Transfers
 	identity   *phonelink.Identity
 	library    *library.Library
 	replicator *replicator.Replicator
@@ -40,19 +45,37 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			err = errors.Join(err, d.close())
 		}
 	}()
-	identity, err := d.identity(ctx)
+	secret, err := d.secret(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rack, err := disk.Open(d.path(rackDir))
+	identity, err := phonelink.NewIdentity(secret)
 	if err != nil {
 		return nil, err
 	}
+	address, err := d.rackAddress(ctx, config.Rack)
+	if err != nil {
+		return nil, err
+	}
+	layers, err := d.openRack(address, config.RackCache)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, closeRack(layers.direct))
+		}
+	}()
+	keeper, err := backup.Attach(ctx, d.catalog, layers.direct, address.in(d.dir), d.path(snapshotsDir))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", address, err)
+	}
+	rack := layers.cached
 	previews, err := disk.Open(d.path(previewsDir))
 	if err != nil {
 		return nil, err
 	}
-	index, err := indexer.Open(ctx, d.catalog, rack)
+	index, err := indexer.Open(ctx, d.catalog, layers.direct)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +94,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	}
 	return &parts{
 		data:       d,
+		rack:       layers,
+		keeper:     keeper,
+		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
 		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index),
@@ -87,3 +113,5 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		},
 	}, nil
 }
+
+func (p *parts) close() error { return errors.Join(closeRack(p.rack.direct), p.data.close()) }

@@ -25,8 +25,9 @@ func (h *Hub) routes() http.Handler {
 	r.Use(h.untilClosed, logRequests, sameOrigin.Handler)
 	r.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	r.Get(phonelink.Path, h.answerPhone)
-	r.Handle("/api/*", api.New(h.library))
-	r.Handle("/*", web.New(h.library))
+	r.Post(controlPath, h.takeOrder)
+	r.With(h.settleWrites).Handle("/api/*", api.New(h.library))
+	r.With(h.settleWrites).Handle("/*", web.New(h.library))
 	return r
 }
 

@@ -1,0 +1,129 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hyraxtube/internal/backup"
+	"hyraxtube/internal/storage"
+	"hyraxtube/internal/storage/disk"
+	"hyraxtube/internal/storage/hdfs"
+	"hyraxtube/internal/storage/rangecache"
+	"hyraxtube/internal/storage/spool"
+)
+
+// rackAddress is the hdfs:// URL or the absolute path of a server rack.
+type rackAddress string
+
+func parseRack(given string) (rackAddress, error) {
+	switch {
+	case rackAddress(given).remote():
+		rack, err := hdfs.Open(given)
+		if err != nil {
+			return "", err
+		}
+		return rackAddress(rack.String()), rack.Close()
+	case filepath.IsAbs(given) || strings.HasPrefix(given, "."):
+		dir, err := filepath.Abs(given)
+		return rackAddress(dir), err
+	}
+	return "", fmt.Errorf("%q is not a rack; give a URL such as hdfs://namenode:8020/hyrax, or a directory that begins with / or ./", given)
+}
+
+func (a rackAddress) remote() bool { return strings.HasPrefix(strings.ToLower(string(a)), "hdfs:") }
+
+// open opens the rack for the one process that may write to it.
+func (a rackAddress) open() (storage.Rack, error) {
+	if a.remote() {
+		return a.view()
+	}
+	return disk.Open(string(a))
+}
+
+// view opens the rack for reading, and touches nothing.
+func (a rackAddress) view() (storage.Rack, error) {
+	if a.remote() {
+		return hdfs.Open(string(a))
+	}
+	return disk.At(string(a)), nil
+}
+
+func closeRack(rack storage.Rack) error {
+	if c, ok := rack.(io.Closer); ok {
+		return c.Close()
+	}
+	return nil
+}
+
+// rackAddress returns the rack that was given, or else the one last used.
+func (d *data) rackAddress(ctx context.Context, given string) (rackAddress, error) {
+	if given != "" {
+		return parseRack(given)
+	}
+	tie, err := backup.TieOf(ctx, d.catalog)
+	if tie.Address == "" {
+		return rackAddress(d.path(rackDir)), err
+	}
+	return rackAddress(tie.Address), err
+}
+
+// in returns the address as the catalog in a data directory records it, which
+// for that directory's own rack lets the two be moved together.
+func (a rackAddress) in(dir string) string {
+	if own, _ := filepath.Abs(filepath.Join(dir, rackDir)); string(a) == own {
+		return ""
+	}
+	return string(a)
+}
+
+// serverRack is the rack in the layers through which the hub uses it. On a
+// local disk they are all the same.
+type serverRack struct {
+	address rackAddress
+	direct  storage.Rack // for what can be written again later: the index and the journal
+	stored  storage.Rack // the same, but it takes writes while it is down
+	cached  storage.Rack // the same again, with its hot ranges at hand
+	spool   *spool.Rack  // nil on a local disk
+}
+
+func (d *data) openRack(address rackAddress, cacheSize int64) (*serverRack, error) {
+	direct, err := address.open()
+	if err != nil {
+		return nil, err
+	}
+	r := &serverRack{address: address, direct: direct, stored: direct, cached: direct}
+	if !address.remote() {
+		return r, nil
+	}
+	if r.spool, err = spool.Open(d.path(spoolDir), direct); err == nil {
+		r.stored, r.cached = r.spool, r.spool
+		err = os.RemoveAll(d.path(rangesDir)) // or, with no cache, a deleted item's bytes would stay
+	}
+	if err == nil && cacheSize > 0 {
+		r.cached, err = rangecache.New(r.spool, d.path(rangesDir), cacheSize)
+	}
+	if err != nil {
+		return nil, errors.Join(err, closeRack(direct))
+	}
+	return r, nil
+}
+
+// run passes on what waits for the rack, until ctx ends.
+func (r *serverRack) run(ctx context.Context) {
+	if r.spool != nil {
+		r.spool.Run(ctx)
+	}
+}
+
+// drain returns once nothing waits for the rack.
+func (r *serverRack) drain(ctx context.Context) error {
+	if r.spool == nil {
+		return nil
+	}
+	return r.spool.Drain(ctx)
+}

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// width is how many files of a backlog are sent at once.
+	// width is how many files of a backlog are sent at once. As many again may be
+	// sent for writers who wait, and no more, since a remote may buffer each.
 	width = 8
 	// failuresPerRound keeps a long backlog from hammering a remote that is down.
 	failuresPerRound = 32
@@ -114,7 +115,10 @@ func (q *queue) lineUp(e *entry) {
 func (q *queue) next() (attempt, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	first := q.awaited.Front()
+	var first *list.Element
+	if q.sending < 2*width {
+		first = q.awaited.Front()
+	}
 	if first == nil && q.sending < width {
 		first = q.fresh.Front()
 		if retry := q.retries.Front(); first == nil && retry != nil && q.allowance > 0 && retry.Value.(*entry).failed < q.round {
@@ -158,12 +162,21 @@ func (q *queue) finish(a attempt, err error) error {
 			q.bytes -= max(a.size, 0)
 			// A remote may well remove files and yet hang over bytes.
 			q.wary = q.wary && a.size == removal && len(q.entries) > 0
+			q.encourage(nil)
 		}
 		for _, w := range a.waiting {
 			w.done <- err
 		}
 	})
 	return err
+}
+
+// encourage tells some writers, and those whose turn has not come, that the remote is moving.
+func (q *queue) encourage(writers []*writer) {
+	nudge(writers)
+	for place := q.awaited.Front(); place != nil; place = place.Next() {
+		nudge(place.Value.(*entry).writers)
+	}
 }
 
 // newRound makes all that has failed due again.

@@ -102,31 +102,32 @@ func (r *Rack) send(ctx context.Context, a attempt) error {
 		return nil
 	}
 	defer f.Close()
-	return r.remote.Put(ctx, a.key, &outgoing{ReadSeeker: f, attempt: a, queue: r.queue})
+	size, err := f.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	// A remote can read part of a section again, and so need not keep it in memory.
+	return r.remote.Put(ctx, a.key, io.NewSectionReader(&outgoing{file: f, attempt: a, queue: r.queue}, 0, size))
 }
 
 var errOutdated = errors.New("a later write has taken this one's place")
 
-// outgoing is a file on its way to the remote, which may seek to start again.
+// outgoing is a file on its way to the remote.
 type outgoing struct {
-	io.ReadSeeker
+	file    io.ReaderAt
 	attempt attempt
 	queue   *queue
-	taken   int64 // since the last stride
 }
 
-// Read is the one place where an outdated attempt is cut short. Anywhere later,
+// ReadAt is the one place where an outdated attempt is cut short. Anywhere later,
 // the remote might still finish it, and after the write that should follow it.
-func (o *outgoing) Read(p []byte) (int, error) {
+func (o *outgoing) ReadAt(p []byte, offset int64) (int, error) {
 	if o.queue.outdated(o.attempt) {
 		return 0, errOutdated
 	}
-	n, err := o.ReadSeeker.Read(p)
-	if o.taken += int64(n); o.taken >= stride {
-		o.taken = 0
-		for _, w := range o.attempt.waiting {
-			w.encourage()
-		}
+	n, err := o.file.ReadAt(p, offset)
+	if (offset+int64(n))/stride > offset/stride {
+		o.queue.update(func() { o.queue.encourage(o.attempt.waiting) })
 	}
 	return n, err
 }

@@ -140,6 +140,29 @@ func TestALargeFileIsAwaitedWhileItMoves(t *testing.T) {
 	})
 }
 
+func TestACrowdOfWritersTakesTurnsAndAllPassThrough(t *testing.T) {
+	simulate(t, func(t *testing.T, r *Rack, remote *storagetest.Remote) {
+		var sending atomic.Int64
+		remote.OnCall(func(context.Context, storagetest.Call) error {
+			if sending.Add(1) > 2*width {
+				t.Error("too many files are sent at once")
+			}
+			<-time.After(time.Second)
+			sending.Add(-1)
+			return nil
+		})
+		var writers sync.WaitGroup
+		for i := range 10 * width {
+			writers.Go(func() {
+				if put(t, r, fmt.Sprint(i), "x"); remote.Files()[fmt.Sprint(i)] == nil {
+					t.Errorf("write %d was not passed through", i)
+				}
+			})
+		}
+		writers.Wait()
+	})
+}
+
 func TestARemovalCutsShortTheWriteBeforeIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		remote := sluggish{storagetest.NewRemote(), time.Second}

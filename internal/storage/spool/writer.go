@@ -42,9 +42,11 @@ func (w *writer) wait(ctx context.Context, q *queue) {
 	}
 }
 
-func (w *writer) encourage() {
-	select {
-	case w.moved <- struct{}{}:
-	default:
+func nudge(writers []*writer) {
+	for _, w := range writers {
+		select {
+		case w.moved <- struct{}{}:
+		default:
+		}
 	}
 }

@@ -39,7 +39,7 @@ func (c *Cluster) URL() string {
 
 // Env returns what to add to a client's environment: HADOOP_CONF_DIR, and a
 // PATH that has hdfs, mapred, yarn and hadoop. With [Kerberos] there are also
-// KRB5_CONFIG and KRB5_CLIENT_KTNAME, whose first key is for hyrax@HYRAX.TEST.
+// KRB5_CONFIG and KRB5_CLIENT_KTNAME, a keytab that holds hyrax@HYRAX.TEST.
 func (c *Cluster) Env() []string { return slices.Clone(c.env) }
 
 // Setenv sets the variables of [Cluster.Env] for the length of a test.

@@ -61,7 +61,7 @@ func start(options []Option) (*Cluster, error) {
 	for _, option := range options {
 		cmd.Args = append(cmd.Args, string(option))
 	}
-	cmd.Env = c.scriptEnv()
+	cmd.Env, cmd.Stderr = c.scriptEnv(), os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of reach of Ctrl-C
 	lifeline, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
@@ -97,7 +97,7 @@ func claimPorts() (first int, claim net.Listener, err error) {
 		if err = checkFree(first, portCount-1); err == nil {
 			return first, claim, nil
 		}
-		claim.Close()
+		_ = claim.Close()
 	}
 	return 0, nil, fmt.Errorf("no %d ports in a row are free: %w", portCount, err)
 }
@@ -108,7 +108,7 @@ func checkFree(first, count int) error {
 		if err != nil {
 			return err
 		}
-		l.Close()
+		_ = l.Close()
 	}
 	return nil
 }

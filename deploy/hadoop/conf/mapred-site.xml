@@ -13,6 +13,9 @@
   <property><name>mapreduce.reduce.java.opts</name><value>-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</value></property>
   <property><name>mapreduce.task.io.sort.mb</name><value>32</value></property>
 
+  <!-- Keeps a job's master off the network; see lib/Loopback.java. -->
+  <property><name>yarn.app.mapreduce.am.admin-command-opts</name><value>-javaagent:@dir@/data/loopback.jar -Djava.net.preferIPv4Stack=true</value></property>
+
   <!-- With two task slots, a reducer that starts early only keeps a map waiting. -->
   <property><name>mapreduce.job.reduce.slowstart.completedmaps</name><value>1</value></property>
 

@@ -34,3 +34,13 @@ fetch() (
 	# The rename is atomic, and fails if another run has finished first.
 	mv "$partial/lib" "$jars/" 2>/dev/null || fetched
 )
+
+# build_agent compiles Loopback.java. Javassist is among Hadoop's jars.
+build_agent() {
+	local tools work=$dir/data/agent
+	tools=$(java_home)/bin
+	[[ -x $tools/javac ]] || fail "--yarn needs a JDK, and $tools has no javac. Install one, or set JAVA_HOME."
+	"$tools/javac" -proc:none -cp "$(echo "$dir"/jars/javassist-*.jar)" -d "$work" "$here/lib/Loopback.java"
+	printf 'Premain-Class: Loopback\nCan-Redefine-Classes: true\n' >"$work/manifest"
+	"$tools/jar" --create --file "$dir/data/loopback.jar" --manifest "$work/manifest" -C "$work" Loopback.class
+}

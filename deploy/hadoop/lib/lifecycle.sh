@@ -22,6 +22,7 @@ up() {
 	trap down EXIT
 	configure
 	! has kerberos || start_node kdc
+	! has yarn || build_agent
 	format
 	for node in $(nodes); do running "$node" || launch_node "$node"; done
 	for node in $(nodes); do await_node "$node"; done
@@ -82,12 +83,10 @@ resume_node() {
 failover() {
 	local node old new=
 	has ha || fail "This cluster has one NameNode. Run \"$0 up --ha\"."
+	! namenode_paused || fail "A NameNode is paused, and could wake up active. Kill it or resume it first."
 	old=$(active) || true
 	for node in $(namenodes); do
-		case $(state "$node") in
-		paused) fail "$node is paused, and could wake up active. Kill it or resume it first." ;;
-		running) [[ $node == "$old" ]] || new=$node ;;
-		esac
+		[[ $node == "$old" ]] || ! running "$node" || new=$node
 	done
 	[[ -n $new ]] || fail "No standby NameNode is running."
 	[[ -z $old ]] || (run_command hdfs haadmin -transitionToStandby "$old")

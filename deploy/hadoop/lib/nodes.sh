@@ -63,7 +63,7 @@ await_node() {
 			await "$peer" has_reported "$peer" "$1"
 			await "$1" out_of_safe_mode "$1"
 		done
-		! has ha || active >/dev/null || activate "$1"
+		! has ha || active >/dev/null || namenode_paused || activate "$1"
 		;;
 	datanode?)
 		await "$1" logged "$1" 'starting to offer service'
@@ -107,6 +107,11 @@ active() {
 			echo "$node" && return
 	done
 	return 1
+}
+
+# A paused NameNode may wake up active, so no other can be made so meanwhile.
+namenode_paused() {
+	[[ $(state namenode1) == paused || $(state namenode2) == paused ]]
 }
 
 activate() {

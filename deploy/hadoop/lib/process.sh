@@ -12,6 +12,7 @@ launch() (
 	export JAVA_HOME HADOOP_CONF_DIR=$dir/conf
 	unset HADOOP_USER_NAME
 	java_options "-Dhyrax.node=$dir/$1" -Xmx512m -XX:+UseSerialGC -Djava.io.tmpdir="$dir/data"
+	[[ $1 != nodemanager ]] || jvm+=("-javaagent:$dir/data/loopback.jar")
 
 	set -m # a process group of its own keeps the caller's signals from it
 	nohup "$java" "${jvm[@]}" "org.apache.hadoop.$2" "${@:3}" >>"$log" 2>&1 </dev/null &
@@ -23,7 +24,7 @@ launch() (
 # the text in its command line: the system gives ids out again.
 pid_in() {
 	local pid
-	pid=$(cat "$1" 2>/dev/null) && [[ $(ps -ww -o args= -p "$pid") == *"$2"* ]] && echo "$pid"
+	pid=$(cat "$1" 2>/dev/null) && [[ -n $pid && $(ps -ww -o args= -p "$pid") == *"$2"* ]] && echo "$pid"
 }
 
 pid_of() {

@@ -3,10 +3,13 @@
 PREFIX   ?= /usr/local
 FUZZTIME ?= 1m
 
-NODE_VERSION := 22.24.0
-LINT_VERSION := v2.15.0
+NODE_VERSION   := 22.24.0
+LINT_VERSION   := v2.15.0
+DUCKDB_VERSION := 2.0.1
+
 LINT         := .tools/$(LINT_VERSION)/golangci-lint
 NODE_MODULES := node_modules/.package-lock.json
+DUCKDB       := .tools/duckdb/$(DUCKDB_VERSION)
 PLATFORMS    := android/arm64 linux/arm64 darwin/arm64 windows/amd64
 
 # The race detector makes the decoders ten times slower and has nothing to find
@@ -17,7 +20,7 @@ CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
 RAPID_SEED ?= 1
 GO_TEST     = HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
 
-.PHONY: help run demo build install test test-quick lint soak bench clean
+.PHONY: help run demo build install test test-quick lint soak bench hadoop clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -41,7 +44,7 @@ install: $(if $(SUDO_USER),,build) ## Install both programs under DESTDIR and PR
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/hyraxtube bin/hyrax-agent "$(DESTDIR)$(PREFIX)/bin"
 
-test: needs-test build lint ## Run the linters and every test, in a browser too
+test: needs-test build lint hadoop $(DUCKDB) ## Run the linters and every test, on Hadoop and in a browser too
 	for p in $(PLATFORMS); do \
 		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -o /dev/null ./cmd/hyrax-agent || exit; \
 	done
@@ -50,22 +53,25 @@ test: needs-test build lint ## Run the linters and every test, in a browser too
 	go run ./demo --check
 	npm run e2e
 
-test-quick: needs-go-test ## Run the Go tests that a change may affect
+test-quick: needs-go-test $(DUCKDB) ## Run the Go tests that a change may affect, without Hadoop
 	$(GO_TEST) -short ./...
 
 lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the scripts
 	go mod tidy -diff
 	$(LINT) run
 	npm run lint
-	shellcheck .ci/run scripts/*
+	shellcheck --external-sources --check-sourced .ci/run scripts/* deploy/hadoop/cluster deploy/hadoop/conf/topology
 
 soak: RAPID_SEED = 0
-soak: needs-go-test ## Test at length with new random seeds, then fuzz
+soak: needs-go-test hadoop $(DUCKDB) ## Test at length with new random seeds, then fuzz
 	RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
 	scripts/fuzz $(FUZZTIME)
 
-bench: needs-go-test build ## Run the benchmarks; ARGS passes flags
+bench: needs-go-test build hadoop ## Run the benchmarks; ARGS passes flags
 	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./bench $(ARGS)
+
+hadoop: needs-hadoop ## Download Hadoop for deploy/hadoop/cluster and the tests
+	deploy/hadoop/cluster fetch
 
 clean: ## Remove what the other targets made
 	rm -rf bin .tools node_modules static/dist/* e2e/test-results
@@ -82,3 +88,9 @@ $(NODE_MODULES): package-lock.json
 
 $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# An independent reader of the index's Parquet files. The target is a stamp.
+$(DUCKDB):
+	python3 -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --only-binary :all: duckdb==$(DUCKDB_VERSION)
+	touch $@

@@ -22,14 +22,17 @@ type conn struct {
 	failure  atomic.Pointer[error]
 }
 
-// dial returns a connection that closes when ctx ends.
-func dial(ctx context.Context, address string, patience time.Duration) (*conn, error) {
-	raw, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", address)
-	if err != nil {
-		return nil, err
-	}
-	return &conn{Conn: raw, patience: patience, release: context.AfterFunc(ctx, func() { _ = raw.Close() })}, nil
+func dial(ctx context.Context, address string, patience time.Duration) (net.Conn, error) {
+	return (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", address)
 }
+
+// watch returns a connection that closes when ctx ends.
+func watch(ctx context.Context, raw net.Conn, patience time.Duration) *conn {
+	return &conn{Conn: raw, patience: patience, release: context.AfterFunc(ctx, func() { _ = raw.Close() })}
+}
+
+// detach takes the socket back, if it is open. Close then leaves it alone.
+func (c *conn) detach() (net.Conn, bool) { return c.Conn, c.release() }
 
 func (c *conn) Read(p []byte) (int, error) {
 	_ = c.SetReadDeadline(time.Now().Add(c.patience)) // if it fails, so does Read
@@ -47,8 +50,9 @@ func (c *conn) Write(p []byte) (int, error) {
 func (c *conn) SetDeadline(time.Time) error { return nil }
 
 func (c *conn) Close() error {
-	c.release()
-	_ = c.Conn.Close() // the library closes twice, and would fail a read for it
+	if raw, ok := c.detach(); ok {
+		return raw.Close()
+	}
 	return nil
 }
 

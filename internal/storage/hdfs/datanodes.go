@@ -9,17 +9,21 @@ import (
 	"time"
 )
 
-// suspicion is how long a DataNode that fell silent is tried only as a last resort.
-const suspicion = 30 * time.Second
+const (
+	suspicion = 30 * time.Second // how long a silent DataNode is only a last resort
+	keepAlive = 2 * time.Second  // a DataNode keeps an idle connection for four
+)
 
-// suspects are the DataNodes that fell silent. A NameNode goes on naming one
-// for ten minutes, and each caller would wait for it in turn.
-type suspects struct{ since sync.Map }
+// dataNodes is what a rack knows of its DataNodes.
+type dataNodes struct {
+	// silentSince is by address. A NameNode goes on naming a frozen DataNode for
+	// ten minutes, and each caller would wait for it in turn.
+	silentSince sync.Map
+	idle        shelf[net.Conn]
+}
 
-func (s *suspects) add(address string) { s.since.Store(address, time.Now()) }
-
-func (s *suspects) has(address string) bool {
-	since, ok := s.since.Load(address)
+func (d *dataNodes) suspect(address string) bool {
+	since, ok := d.silentSince.Load(address)
 	return ok && time.Since(since.(time.Time)) < suspicion
 }
 
@@ -28,52 +32,62 @@ type approach struct {
 	patience time.Duration // how long one may be silent
 	anyNode  bool          // try suspects too
 	relayed  bool          // it passes data on, so a silence may be another's
+	reuse    bool          // take an idle connection
 }
 
-// dataNodes is a session's connection to one DataNode after another.
-type dataNodes struct {
+// link is a session's connection to one DataNode after another.
+type link struct {
 	approach
-	suspects *suspects
-	address  string
-	current  *conn
+	nodes *dataNodes
+	want  int64 // if a read knows how much it wants
+
+	address string
+	conn    *conn
+	given   net.Conn // conn, as the library has it
 }
 
-func (d *dataNodes) dial(ctx context.Context, address string) (net.Conn, error) {
-	d.drop()
-	if !d.anyNode && d.suspects.has(address) {
+func (l *link) dial(ctx context.Context, address string) (net.Conn, error) {
+	l.drop()
+	if !l.anyNode && l.nodes.suspect(address) {
 		return nil, fmt.Errorf("the DataNode at %s does not answer", address)
 	}
-	c, err := dial(ctx, address, d.patience)
-	if err != nil {
-		if timedOut(err) {
-			d.suspects.add(address)
-		}
+	raw, err := l.connect(ctx, address)
+	if l.address = address; err != nil {
+		l.blame(err)
 		return nil, err
 	}
-	d.address, d.current = address, c
-	return buffered{c, bufio.NewReaderSize(c, 1024)}, nil
+	l.conn = watch(ctx, raw, l.patience)
+	if l.given = l.conn; l.want > 0 {
+		l.given = &rangedConn{conn: l.conn, in: bufio.NewReaderSize(l.conn, 1024), want: l.want, reuse: func(raw net.Conn) {
+			l.nodes.idle.put(address, raw, time.Now().Add(keepAlive))
+		}}
+	}
+	return l.given, nil
 }
 
-// drop closes the connection. The library leaves a failed one open.
-func (d *dataNodes) drop() {
-	if d.current == nil {
-		return
+func (l *link) connect(ctx context.Context, address string) (net.Conn, error) {
+	if l.reuse {
+		if raw, ok := l.nodes.idle.take(address); ok {
+			return raw, nil
+		}
 	}
-	if timedOut(d.current.err()) && !d.relayed {
-		d.suspects.add(d.address)
+	return dial(ctx, address, l.patience)
+}
+
+// drop lets go of the connection. The library would leave a failed one open.
+func (l *link) drop() {
+	if l.conn != nil {
+		_ = l.given.Close()
+		l.blame(l.conn.err())
+		l.conn, l.given = nil, nil
 	}
-	_ = d.current.Close()
-	d.current = nil
+}
+
+func (l *link) blame(err error) {
+	if timedOut(err) && !l.relayed {
+		l.nodes.silentSince.Store(l.address, time.Now())
+	}
 }
 
 // broken reports whether the connection has failed.
-func (d *dataNodes) broken() bool { return d.current != nil && d.current.err() != nil }
-
-// buffered reads a packet's lengths, header and checksums in one system call.
-// The data is larger than the buffer, and so passes it by.
-type buffered struct {
-	*conn
-	in *bufio.Reader
-}
-
-func (b buffered) Read(p []byte) (int, error) { return b.in.Read(p) }
+func (l *link) broken() bool { return l.conn != nil && l.conn.err() != nil }

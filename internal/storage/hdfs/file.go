@@ -19,9 +19,8 @@ type file struct {
 	name string
 	id   uint64
 	size int64
-	mark uint64 // for recent.keep
 
-	offset int64 // of Read
+	offset, expected int64 // where Read is, and where it is likely to stop
 
 	mu     sync.Mutex // guards what follows
 	idle   []*reader
@@ -38,17 +37,22 @@ func (r *Rack) Open(ctx context.Context, key string) (storage.File, error) {
 	if err := r.call(ctx).refused(); err != nil {
 		return nil, err
 	}
-	rd, mark := r.recent.take(name)
-	if rd == nil {
-		if rd, err = r.locate(ctx, name); err != nil {
-			return nil, err
-		}
+	rd, err := r.reader(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	return &file{rack: r, ctx: ctx, name: name, id: rd.id, size: rd.size, mark: mark, idle: []*reader{rd}}, nil
+	return &file{rack: r, ctx: ctx, name: name, id: rd.id, size: rd.size, idle: []*reader{rd}}, nil
 }
 
+// Expect says how many bytes are about to be read, so that DataNodes send no more.
+func (f *file) Expect(n int64) { f.expected = f.offset + n }
+
 func (f *file) Read(p []byte) (int, error) {
-	n, err := f.read(p, f.offset)
+	end := f.size
+	if f.expected > f.offset {
+		end = f.expected
+	}
+	n, err := f.read(p, f.offset, end)
 	f.offset += int64(n)
 	return n, err
 }
@@ -58,7 +62,7 @@ func (f *file) ReadAt(p []byte, offset int64) (n int, err error) {
 		return 0, &fs.PathError{Op: "read", Path: f.name, Err: fs.ErrInvalid}
 	}
 	for more := 0; n < len(p) && err == nil; n += more {
-		more, err = f.read(p[n:], offset+int64(n))
+		more, err = f.read(p[n:], offset+int64(n), offset+int64(len(p)))
 	}
 	return n, err
 }
@@ -73,7 +77,7 @@ func (f *file) Seek(offset int64, whence int) (int64, error) {
 	if offset < 0 {
 		return 0, &fs.PathError{Op: "seek", Path: f.name, Err: fs.ErrInvalid}
 	}
-	f.offset = offset
+	f.offset, f.expected = offset, 0
 	return offset, nil
 }
 
@@ -82,15 +86,15 @@ func (f *file) Close() error {
 	defer f.mu.Unlock()
 	for _, rd := range f.idle {
 		rd.rest()
-		f.rack.recent.keep(rd, f.mark)
+		f.rack.readers.put(f.name, rd, rd.stale)
 	}
 	f.idle, f.closed = nil, true
 	return nil
 }
 
-// read reads some bytes. If the DataNodes that it knows of fail twice, it asks
-// the NameNode where the blocks are now, and tries those with more patience.
-func (f *file) read(p []byte, offset int64) (int, error) {
+// read reads the first bytes of a span. If the DataNodes that it knows of fail
+// twice, it asks the NameNode where the blocks are now, and is more patient.
+func (f *file) read(p []byte, offset, end int64) (int, error) {
 	switch {
 	case offset >= f.size:
 		return 0, io.EOF
@@ -104,16 +108,16 @@ func (f *file) read(p []byte, offset int64) (int, error) {
 	var failure error
 	for _, how := range []approach{firstResort, firstResort, lastResort} {
 		if how == lastResort {
-			rd.close()
+			_ = rd.Close()
 			if rd, err = f.locate(); err != nil {
 				return 0, err
 			}
 		}
 		var n int
 		release := context.AfterFunc(f.ctx, rd.session.cut)
-		n, failure = rd.read(p, offset, how)
+		n, failure = rd.read(p, offset, min(end, f.size), how)
 		if !release() || f.rack.life.Err() != nil {
-			rd.close()
+			_ = rd.Close()
 			return 0, f.rack.call(f.ctx).ended()
 		}
 		if failure == nil {
@@ -121,7 +125,7 @@ func (f *file) read(p []byte, offset int64) (int, error) {
 			return n, nil
 		}
 	}
-	rd.close()
+	_ = rd.Close()
 	return 0, down("no DataNode can supply the block of %s at byte %d (%v): start any that has stopped, and see `hdfs fsck %s -files -blocks -locations`",
 		f.name, offset, failure, shellWord(f.name))
 }
@@ -138,7 +142,7 @@ func (f *file) borrow(offset int64) (*reader, error) {
 		return f.locate()
 	}
 	defer f.mu.Unlock()
-	i := max(0, slices.IndexFunc(f.idle, func(rd *reader) bool { return rd.offset == offset }))
+	i := max(0, slices.IndexFunc(f.idle, func(rd *reader) bool { return rd.at(offset) }))
 	rd := f.idle[i]
 	f.idle = slices.Delete(f.idle, i, i+1)
 	return rd, nil
@@ -148,7 +152,7 @@ func (f *file) giveBack(rd *reader) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.closed {
-		rd.close()
+		_ = rd.Close()
 		return
 	}
 	f.idle = append(f.idle, rd)
@@ -158,7 +162,7 @@ func (f *file) giveBack(rd *reader) {
 func (f *file) locate() (*reader, error) {
 	rd, err := f.rack.locate(f.ctx, f.name)
 	if err == nil && rd.id != f.id {
-		rd.close()
+		_ = rd.Close()
 		err = fs.ErrNotExist
 	}
 	if errors.Is(err, fs.ErrNotExist) {

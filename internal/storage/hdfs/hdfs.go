@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"iter"
 	"path"
@@ -28,10 +29,14 @@ type Rack struct {
 	options  hdfs.ClientOptions
 	kerberos *kerberos // nil unless the configuration asks for it
 
-	active   atomic.Int32          // which NameNode answered last
-	down     atomic.Pointer[error] // why none answers
-	suspects suspects
-	recent   recent
+	active    atomic.Int32          // which NameNode answered last
+	down      atomic.Pointer[error] // why none answers
+	dataNodes dataNodes
+
+	// A player asks for one range after another, so the readers of closed files
+	// are kept. One is of use until its file's count of changes moves on.
+	readers shelf[*reader]
+	changes [256]atomic.Uint64 // by a hash of the file's name
 
 	life    context.Context // ends with Close, and every connection with it
 	end     context.CancelFunc
@@ -68,7 +73,8 @@ func (r *Rack) Close() error {
 	r.end()
 	r.probing.Lock()
 	defer r.probing.Unlock()
-	r.recent.forget(func(*reader) bool { return true })
+	r.readers.close()
+	r.dataNodes.idle.close()
 	if r.kerberos != nil {
 		r.kerberos.logOut()
 	}
@@ -139,8 +145,10 @@ func (r *Rack) path(key string) (string, error) {
 }
 
 // changed makes the next Open of a file ask the NameNode.
-func (r *Rack) changed(name string) {
-	r.recent.forget(func(rd *reader) bool { return rd.name == name })
+func (r *Rack) changed(name string) { r.changesOf(name).Add(1) }
+
+func (r *Rack) changesOf(name string) *atomic.Uint64 {
+	return &r.changes[byte(crc32.ChecksumIEEE([]byte(name)))]
 }
 
 func unlessMissing(err error) error {

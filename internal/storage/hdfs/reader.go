@@ -11,9 +11,13 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 )
 
+// fresh is how long Open trusts the NameNode's word on a file, and so how long
+// another process's change to it can go unseen.
+const fresh = 2 * time.Second
+
 // A read first gives each DataNode a moment, since another has the same block.
 var (
-	firstResort = approach{patience: 2 * time.Second}
+	firstResort = approach{patience: 2 * time.Second, reuse: true}
 	lastResort  = approach{patience: 10 * time.Second, anyNode: true}
 )
 
@@ -24,15 +28,31 @@ type reader struct {
 	name    string
 	id      uint64
 	size    int64
-	located time.Time
+	stale   time.Time // when Open stops trusting it
+	changes uint64    // the file's count, before the NameNode was asked
 	session *session
 	file    *hdfs.FileReader
-	offset  int64
+
+	offset, end int64 // of what DataNodes are being asked for
+}
+
+// reader returns a reader of a file as it now is.
+func (r *Rack) reader(ctx context.Context, name string) (*reader, error) {
+	for {
+		rd, ok := r.readers.take(name)
+		if !ok {
+			return r.locate(ctx, name)
+		}
+		if rd.changes == r.changesOf(name).Load() {
+			return rd, nil
+		}
+		_ = rd.Close()
+	}
 }
 
 // locate asks the NameNode about a file.
 func (r *Rack) locate(ctx context.Context, name string) (*reader, error) {
-	rd := &reader{name: name, located: time.Now()}
+	rd := &reader{name: name, stale: time.Now().Add(fresh), changes: r.changesOf(name).Load()}
 	c := r.call(ctx)
 	if err := c.do(rd.open); err != nil {
 		c.end()
@@ -74,29 +94,40 @@ func (rd *reader) open(s *session) (err error) {
 	return nil
 }
 
-// read reads some bytes at an offset within the file, from any DataNode that has them.
-func (rd *reader) read(p []byte, offset int64, how approach) (int, error) {
-	rd.session.approach = how
-	if offset != rd.offset {
+// read reads the first bytes of a span of the file, from any DataNode that has them.
+func (rd *reader) read(p []byte, offset, end int64, how approach) (int, error) {
+	if !rd.at(offset) {
 		rd.rest()
+		rd.end = end
 		if _, err := rd.file.Seek(offset, io.SeekStart); err != nil {
 			return 0, err
 		}
 	}
-	n, err := rd.file.Read(p)
-	if rd.offset = offset + int64(n); n > 0 && !rd.session.broken() {
-		return n, nil
-	}
+	rd.session.approach, rd.session.want = how, rd.end-offset
+	n, err := rd.file.Read(p[:min(int64(len(p)), rd.end-offset)])
 	// The library hands over the last bytes of a broken connection unchecked.
-	rd.rest()
-	return 0, cmp.Or(err, errHungUp)
+	if n == 0 || rd.session.broken() {
+		rd.rest()
+		return 0, cmp.Or(err, errHungUp)
+	}
+	if rd.offset = offset + int64(n); rd.offset == rd.end {
+		rd.rest()
+	}
+	return n, nil
 }
+
+// at reports whether the byte at an offset is the next on its way.
+func (rd *reader) at(offset int64) bool { return offset == rd.offset && offset < rd.end }
 
 // rest leaves the DataNode. Every seek starts here: from an open block, the
 // library may skip forward within it when the offset is in an earlier one.
 func (rd *reader) rest() {
 	rd.session.drop()
-	rd.offset, _ = rd.file.Seek(0, io.SeekEnd)
+	_, _ = rd.file.Seek(0, io.SeekEnd)
+	rd.offset, rd.end = 0, 0
 }
 
-func (rd *reader) close() { rd.session.end() }
+func (rd *reader) Close() error {
+	rd.session.end()
+	return nil
+}

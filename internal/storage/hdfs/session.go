@@ -36,7 +36,7 @@ type session struct {
 	nameNode  *nameNodeConn
 	hangUp    func() // leaves only DataNodes within reach
 	protected bool   // DataNodes are greeted with SASL
-	dataNodes
+	link
 }
 
 // connect starts a session, which ctx can cut until connect returns.
@@ -48,14 +48,15 @@ func (r *Rack) connect(ctx context.Context, address string) (*session, error) {
 }
 
 func (r *Rack) connectAs(ctx context.Context, address string, login *krb.Client) (*session, error) {
-	s := &session{protected: r.options.DataTransferProtection != "", dataNodes: dataNodes{suspects: &r.suspects}}
+	s := &session{protected: r.options.DataTransferProtection != "", link: link{nodes: &r.dataNodes}}
 	s.ctx, s.cut = context.WithCancel(r.life)
 	defer context.AfterFunc(ctx, s.cut)()
-	c, err := dial(s.ctx, address, nameNodePatience)
+	raw, err := dial(s.ctx, address, nameNodePatience)
 	if err != nil {
 		s.cut()
 		return nil, err
 	}
+	c := watch(s.ctx, raw, nameNodePatience)
 	s.nameNode = &nameNodeConn{conn: c, in: bufio.NewReader(c)}
 
 	options, unused := r.options, true

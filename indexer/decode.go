@@ -21,6 +21,8 @@ var searched = []struct {
 	{"number", func(it *media.Item, v parquet.Value) { it.Number = v.Int64() }},
 	{"guest", func(it *media.Item, v parquet.Value) { it.Owner = media.GuestID(v.ByteArray()) }},
 	{"visibility", func(it *media.Item, v parquet.Value) { it.Visibility = media.Visibility(v.ByteArray()) }},
+	{"named", func(it *media.Item, v parquet.Value) { it.Named = media.GuestList(v.ByteArray()) }},
+	{"review", func(it *media.Item, v parquet.Value) { it.Review = media.Review(v.ByteArray()) }},
 	{"kind", func(it *media.Item, v parquet.Value) { it.Kind = media.Kind(v.ByteArray()) }},
 	{"start", func(it *media.Item, v parquet.Value) { it.Start = time.UnixMilli(v.Int64()) }},
 	{"duration", func(it *media.Item, v parquet.Value) {

@@ -16,6 +16,8 @@ type record struct {
 	Number        int64    `parquet:"number,delta"`
 	Guest         string   `parquet:"guest,dict"`
 	Visibility    string   `parquet:"visibility,dict"`
+	Named         string   `parquet:"named,optional,dict"`
+	Review        string   `parquet:"review,optional,dict"`
 	Kind          string   `parquet:"kind,dict"`
 	Start         int64    `parquet:"start,timestamp(millisecond)"`
 	Duration      float64  `parquet:"duration"` // seconds
@@ -38,14 +40,15 @@ type record struct {
 func newRecord(it *media.Item) record {
 	r := record{
 		ID: string(it.ID), Number: it.Number, Guest: string(it.Owner), Visibility: string(it.Visibility),
+		Named: string(it.Named), Review: string(it.Review),
 		Kind: string(it.Kind), Start: it.Start.UnixMilli(), Duration: it.Duration.Seconds(),
 		QualitySource: string(it.Rating.Source), Caption: it.Caption,
 		Curve: make([]*int32, len(it.Rating.Curve)),
 		Name:  it.Name, Format: string(it.Format), Size: it.Size, Width: int32(it.Width), Height: int32(it.Height),
 		Device: it.Device, TimeSource: string(it.TimeSource), Published: it.Published.UnixMilli(),
 	}
-	if it.Place != nil {
-		r.Lat, r.Lon = &it.Place.Lat, &it.Place.Lon
+	if place := it.OpenPlace(); place != nil {
+		r.Lat, r.Lon = &place.Lat, &place.Lon
 	}
 	if it.Rating.Rated() {
 		r.Quality = &it.Rating.Quality

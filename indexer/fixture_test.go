@@ -63,7 +63,7 @@ func newFixture(tb testing.TB) *fixture {
 	rack, err := disk.Open(dir)
 	check(tb, err)
 	check(tb, c.Write(ctx, func(tx *catalog.Tx) error {
-		check(tb, tx.AddEvent(ctx, media.Event{ID: match, Code: "code", Zone: "UTC", Start: kickOff}))
+		check(tb, tx.SaveEvent(ctx, media.Event{ID: match, Code: "code", Zone: "UTC", Start: kickOff}))
 		return tx.AddGuest(ctx, rowF, nil)
 	}))
 	return &fixture{tb, c, &watchedRack{Rack: rack}, dir}

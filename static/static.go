@@ -10,7 +10,10 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"mime"
 	"net/http"
+	"path"
+	"strings"
 )
 
 //go:embed css icon.svg all:dist
@@ -19,49 +22,50 @@ var files embed.FS
 // Prefix begins the path of every asset.
 const Prefix = "/static/"
 
-type asset struct {
-	url, contentType string
-	content          []byte
+// assets holds each by its name. They share one folder, named for them all, so
+// that a script can import another by its name alone.
+var assets, folder = load()
+
+func load() (assets map[string][]byte, folder string) {
+	assets = map[string][]byte{}
+	sum := sha256.New()
+	for _, pattern := range []string{"css/*.css", "icon.svg", "dist/*.*"} {
+		paths, _ := fs.Glob(files, pattern) // fails only on a bad pattern
+		for _, p := range paths {
+			content, _ := files.ReadFile(p) // an embedded file can always be read
+			name := path.Base(p)
+			if path.Dir(p) == "css" {
+				name = "style.css"
+			}
+			assets[name] = append(assets[name], content...)
+			sum.Write(content)
+		}
+	}
+	return assets, fmt.Sprintf("%s%x/", Prefix, sum.Sum(nil)[:6])
 }
 
-var assets = []*asset{&style, &script, &icon}
+// URL returns where an asset is, or "" if it was not built.
+func URL(name string) string {
+	if len(assets[name]) == 0 {
+		return ""
+	}
+	return folder + name
+}
 
-var (
-	style  = join("css/*.css", "app.css", "text/css; charset=utf-8")
-	script = join("dist/app.js", "app.js", "text/javascript; charset=utf-8")
-	icon   = join("icon.svg", "icon.svg", "image/svg+xml")
-)
-
-// URLs says where the assets are. Script is empty if it was not built.
+// URLs says where the assets of every page are. Script is empty if it was not built.
 type URLs struct{ Style, Script, Icon string }
 
 // Assets returns the URLs for a page to link.
-func Assets() URLs { return URLs{style.url, script.url, icon.url} }
-
-// join makes one asset of the files that match a pattern, in order of name.
-func join(pattern, name, contentType string) asset {
-	a := asset{contentType: contentType}
-	paths, _ := fs.Glob(files, pattern) // fails only on a bad pattern
-	for _, path := range paths {
-		content, _ := files.ReadFile(path) // an embedded file can always be read
-		a.content = append(a.content, content...)
-	}
-	if len(paths) > 0 {
-		sum := sha256.Sum256(a.content)
-		a.url = fmt.Sprintf("%s%x/%s", Prefix, sum[:6], name)
-	}
-	return a
-}
+func Assets() URLs { return URLs{URL("style.css"), URL("app.js"), URL("icon.svg")} }
 
 // Serve answers a request for an asset, which a browser may then keep for good.
 func Serve(w http.ResponseWriter, r *http.Request) {
-	for _, a := range assets {
-		if a.url == r.URL.Path {
-			w.Header().Set("Content-Type", a.contentType)
-			w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-			_, _ = w.Write(a.content) // the browser has gone
-			return
-		}
+	name, current := strings.CutPrefix(r.URL.Path, folder)
+	if !current || len(assets[name]) == 0 {
+		http.NotFound(w, r)
+		return
 	}
-	http.NotFound(w, r)
+	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	_, _ = w.Write(assets[name]) //nolint:gosec // the content is the program's own
 }

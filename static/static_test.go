@@ -34,7 +34,7 @@ func TestOnlyCurrentURLsAreServed(t *testing.T) {
 }
 
 func TestWhatWasNotBuiltHasNoURL(t *testing.T) {
-	if a := join("dist/absent.js", "absent.js", "text/javascript"); a.url != "" {
-		t.Errorf("its URL is %q", a.url)
+	if url := URL("absent.js"); url != "" {
+		t.Errorf("its URL is %q", url)
 	}
 }

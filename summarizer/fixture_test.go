@@ -57,7 +57,7 @@ func (s *store) newEvent(name string) {
 	e.Code = string(e.ID)
 	s.guest = media.Guest{ID: media.NewID[media.GuestID](), Event: e.ID, Name: "Row F"}
 	must(s.t, s.catalog.Write(s.t.Context(), func(tx *catalog.Tx) error {
-		return errors.Join(tx.AddEvent(s.t.Context(), e), tx.AddGuest(s.t.Context(), s.guest, []byte(s.guest.ID)))
+		return errors.Join(tx.SaveEvent(s.t.Context(), e), tx.AddGuest(s.t.Context(), s.guest, []byte(s.guest.ID)))
 	}))
 }
 

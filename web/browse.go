@@ -33,7 +33,7 @@ func (s site) browse(v *visit) error {
 		return v.redirect(q.url())
 	}
 	clock := clock{event.Location(), time.Now()}
-	page := browsePage{Event: event, Organiser: v.caller.Organiser, Search: q, Form: q.form()}
+	page := browsePage{Event: event, Organiser: v.caller.Organises(event.ID), Search: q, Form: q.form()}
 	status := http.StatusOK
 	results, err := s.lib.Search(v.Context(), v.caller, event.ID, q.with("histogram", "true").values)
 	if err != nil {

@@ -49,7 +49,7 @@ func (s site) watchPage(v *visit) (watchPage, error) {
 	all := search{event: event}
 	page := watchPage{
 		Event: event, Item: item{it, clock{event.Location(), time.Now()}},
-		Mine: v.caller.Owns(it.Audience), Organiser: v.caller.Organiser,
+		Mine: v.caller.Owns(it.Audience), Organiser: v.caller.Organises(event.ID),
 		Back: all.url(),
 		Full: it.OnServer || it.Available && v.URL.Query().Has("full"),
 		Form: form{Values: url.Values{"caption": {it.Caption}, "visibility": {string(it.Visibility)}}},

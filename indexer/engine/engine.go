@@ -35,7 +35,7 @@ type Engine struct {
 	kinds  dictionary[media.Kind]
 }
 
-// Put adds or replaces each item that is live, and removes each that is not.
+// Put adds or replaces each item that is listed, and removes each that is not.
 func (e *Engine) Put(items ...media.Item) {
 	for batch := range slices.Chunk(items, putsPerLock) {
 		rows := newRows(batch)
@@ -46,7 +46,7 @@ func (e *Engine) Put(items ...media.Item) {
 				(*home).cell.remove(it.Number)
 				*home = nil
 			}
-			if it.State == media.Live {
+			if it.Listed() {
 				e.insert(e.admit(it, &rows[i]), &rows[i])
 			}
 		}

@@ -18,11 +18,12 @@ type filter struct {
 	guests, kinds          []bool // by code; nil for any
 	words                  []string
 	initials               uint64
+	numbers                map[int64]bool
 }
 
 // newFilter returns the filter of a query, as yet without guests and kinds.
 func newFilter(q *Query) filter {
-	f := filter{from: math.MinInt64, to: math.MaxInt64, minQuality: -math.MaxFloat64, maxQuality: math.Inf(1)}
+	f := filter{from: math.MinInt64, to: math.MaxInt64, minQuality: -math.MaxFloat64, maxQuality: math.Inf(1), numbers: q.Numbers}
 	if !q.From.IsZero() {
 		f.from = q.From.Add(time.Millisecond - 1).UnixMilli() // rounded up
 	}
@@ -59,6 +60,11 @@ func (f *filter) sift(m *matches) {
 	}
 	if f.words != nil {
 		f.siftCaptions(&m.set, c)
+	}
+	if f.numbers != nil {
+		for word, values := range blocksOf(&m.set, c.identities) {
+			*word &= passing(values, func(id identity) bool { return f.numbers[id.number] })
+		}
 	}
 }
 

@@ -33,6 +33,11 @@ type Query struct {
 	Guests []media.GuestID
 	// Words must each begin a word of the caption, ignoring case and accents.
 	Words string
+	// Admit, if set, narrows the search by audience. For the items that are open
+	// to the event it is asked once, with no owner and no review.
+	Admit func(media.Audience) bool
+	// Numbers allows any item if nil, and otherwise those whose Number it has.
+	Numbers map[int64]bool
 
 	Sort Sort
 	// Limit is the most items on the page. At 0, the matches are only counted.

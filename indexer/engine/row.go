@@ -38,8 +38,8 @@ func newRows(items []media.Item) []row {
 		it, r := &items[i], &rows[i]
 		r.start = min(max(it.Start.UnixMilli(), -maxMillis), maxMillis)
 		r.end = r.start + max(it.Duration.Milliseconds(), 0)
-		if it.Place != nil {
-			r.place = *it.Place
+		if place := it.OpenPlace(); place != nil {
+			r.place = *place
 		}
 		if r.quality = unrated; it.Rating.Rated() {
 			r.quality = it.Rating.Quality

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,6 +24,13 @@ func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
 	if err != nil {
 		return page, err
 	}
+	if !caller.Browses(q.Event) {
+		self, joined := caller.GuestIn(q.Event)
+		if !joined || q.Guests != nil && !slices.Contains(q.Guests, self.ID) {
+			return page, nil
+		}
+		q.Guests = []media.GuestID{self.ID}
+	}
 	f := newFilter(&q)
 	buffer := scratch.Get().(*[]matches)
 	defer scratch.Put(buffer)
@@ -31,7 +39,7 @@ func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
 	defer e.mu.RUnlock()
 	f.guests, f.kinds = e.guests.among(q.Guests), e.kinds.among(q.Kinds)
 	found := (*buffer)[:0]
-	for s := range e.shelves(caller, q.Event) {
+	for s := range e.shelves(caller, &q) {
 		found = f.gather(found, s)
 	}
 	*buffer = found

@@ -31,14 +31,16 @@ func (ev *event) shelfFor(a media.Audience) *shelf {
 	return ev.guarded[a][owner]
 }
 
-// shelves yields the shelves of an event that a caller may see.
-func (e *Engine) shelves(caller access.Caller, id media.EventID) iter.Seq[*shelf] {
+// shelves yields those of a query's shelves that a caller may see. The caller
+// must browse the event, or else the query be for their own items.
+func (e *Engine) shelves(caller access.Caller, q *Query) iter.Seq[*shelf] {
+	admits := func(a media.Audience) bool { return q.Admit == nil || q.Admit(a) }
 	return func(yield func(*shelf) bool) {
-		ev := e.events[id]
-		if ev == nil || !caller.Attends(id) || !yield(&ev.open) {
+		ev := e.events[q.Event]
+		if ev == nil || admits(media.Audience{Event: q.Event, Visibility: media.VisibleToEvent}) && !yield(&ev.open) {
 			return
 		}
-		self, _ := caller.GuestIn(id)
+		self, _ := caller.GuestIn(q.Event)
 		for audience, byOwner := range ev.guarded {
 			// Thousands of guests may have a shelf. A caller who could not see
 			// such an item of a stranger's is asked only about their own.
@@ -47,7 +49,7 @@ func (e *Engine) shelves(caller access.Caller, id media.EventID) iter.Seq[*shelf
 			}
 			for owner, s := range byOwner {
 				audience.Owner = owner
-				if s != nil && caller.CanSee(audience) && !yield(s) {
+				if s != nil && caller.CanSee(audience) && admits(audience) && !yield(s) {
 					return
 				}
 			}
@@ -59,7 +61,7 @@ func (e *Engine) shelves(caller access.Caller, id media.EventID) iter.Seq[*shelf
 type shelf struct{ placed, placeless node }
 
 func (s *shelf) treeFor(it *media.Item) *node {
-	if it.Place == nil {
+	if it.OpenPlace() == nil {
 		return &s.placeless
 	}
 	return &s.placed

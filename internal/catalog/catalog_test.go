@@ -27,17 +27,18 @@ func withItem(t *testing.T) (*Catalog, media.Item) {
 	t.Cleanup(func() { noError(t, c.Close()) })
 	at := time.Date(2026, 6, 1, 18, 0, 0, 5e6, time.UTC)
 	it := media.Item{
-		ID: "item", Audience: media.Audience{Event: "event", Owner: "guest", Visibility: media.Private},
+		ID: "item", Audience: media.Audience{Event: "event", Owner: "guest", Visibility: media.Private, Named: "a,b", Review: media.Pending},
 		Original: media.Original{Name: "'; DROP TABLE items", Size: 1 << 35, Digest: media.Digest{1, 2}, Facts: media.Facts{
 			Kind: media.Video, Format: media.MOV, Start: at, TimeSource: media.TimeTag, Duration: 1500 * time.Millisecond,
 			Width: 3, Height: 4, Place: &media.Point{Lat: -0.5, Lon: 179.9}, Device: "device", Codec: "hevc", HDR: true, LiveID: "live",
 		}},
 		GuestName: "Row F", Caption: "⚽", Rating: media.Rating{Source: media.Picture, Quality: 1.0 / 3, Curve: []byte{0, 255}},
 		Published: at.Add(time.Hour), State: media.Live, Epoch: 5, Phone: "phone", OnPhone: true, OnServer: true, Asked: 3, Wanted: true,
+		PlaceHidden: true, Pair: "still",
 	}
 	noError(t, c.Write(t.Context(), func(tx *Tx) error {
 		return errors.Join(
-			tx.AddEvent(t.Context(), media.Event{ID: it.Event}),
+			tx.SaveEvent(t.Context(), media.Event{ID: it.Event}),
 			tx.AddPhone(t.Context(), Phone{ID: it.Phone, Guest: media.Guest{ID: it.Owner, Event: it.Event, Name: it.GuestName}}, []byte{1}),
 			tx.Save(t.Context(), &it))
 	}))

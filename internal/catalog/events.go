@@ -3,39 +3,45 @@ package catalog
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 
 	"hyraxtube/internal/media"
 )
 
-const eventColumns = `id, code, name, zone, starts, ends, collect, venue_lat, venue_lon, venue_radius`
+const eventColumns = `id, code, name, zone, starts, ends, collect, venue_lat, venue_lon, venue_radius, upload_only, reveal, settings`
 
 func scanEvent(rows *sql.Rows) (e media.Event, err error) {
 	var start int64
-	var end sql.NullInt64
+	var end, reveal sql.NullInt64
 	var lat, lon, radius sql.NullFloat64
-	err = rows.Scan(&e.ID, &e.Code, &e.Name, &e.Zone, &start, &end, &e.Collect, &lat, &lon, &radius)
-	e.Start = fromMillis(start)
-	if end.Valid {
-		e.End = fromMillis(end.Int64)
+	var settings sql.RawBytes
+	if err := rows.Scan(&e.ID, &e.Code, &e.Name, &e.Zone, &start, &end, &e.Collect, &lat, &lon, &radius, &e.UploadOnly, &reveal, &settings); err != nil {
+		return e, err
 	}
+	e.Start, e.End, e.Reveal = fromMillis(start), fromNullMillis(end), fromNullMillis(reveal)
 	if radius.Valid {
 		e.Venue = &media.Circle{Point: media.Point{Lat: lat.Float64, Lon: lon.Float64}, Radius: radius.Float64}
 	}
-	return e, err
+	return e, json.Unmarshal(settings, &e.Settings)
 }
 
-// AddEvent records a new event.
-func (tx *Tx) AddEvent(ctx context.Context, e media.Event) error {
+// SaveEvent records a new or changed event.
+func (tx *Tx) SaveEvent(ctx context.Context, e media.Event) error {
 	var lat, lon, radius any
 	if v := e.Venue; v != nil {
 		lat, lon, radius = v.Lat, v.Lon, v.Radius
 	}
-	if _, err := tx.exec(ctx, `INSERT INTO events (`+eventColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		e.ID, e.Code, e.Name, e.Zone, e.Start.UnixMilli(), nullIf(e.End.IsZero(), e.End.UnixMilli()), e.Collect,
-		lat, lon, radius); err != nil {
+	settings, err := json.Marshal(e.Settings)
+	if err != nil {
 		return err
 	}
-	_, err := tx.log(ctx, e.ID, "")
+	const values = `(?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)`
+	if _, err := tx.exec(ctx, `INSERT INTO events (`+eventColumns+`) VALUES `+values+` ON CONFLICT (id) DO UPDATE SET (`+eventColumns+`) = `+values,
+		e.ID, e.Code, e.Name, e.Zone, e.Start.UnixMilli(), toNullMillis(e.End), e.Collect, lat, lon, radius,
+		e.UploadOnly, toNullMillis(e.Reveal), string(settings)); err != nil {
+		return err
+	}
+	_, err = tx.log(ctx, e.ID, "")
 	return err
 }
 

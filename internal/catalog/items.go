@@ -15,7 +15,7 @@ const selectItems = `SELECT i.number, i.id, i.event, i.guest, (SELECT name FROM 
 	coalesce(i.phone, ''), i.state, i.version,
 	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
 	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
-	i.codec, i.hdr, i.live_id, i.quality, i.quality_source, i.curve
+	i.codec, i.hdr, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair
 	FROM items i `
 
 func scanItem(rows *sql.Rows) (it media.Item, err error) {
@@ -25,7 +25,8 @@ func scanItem(rows *sql.Rows) (it media.Item, err error) {
 	err = rows.Scan(&it.Number, &it.ID, &it.Event, &it.Owner, &it.GuestName, &it.Phone, &it.State, &it.Version,
 		&it.Epoch, &published, &it.Visibility, &it.Caption, &it.Asked, &it.Wanted, &it.OnPhone, &it.OnServer, &it.Name, &it.Size,
 		&digest, &it.Kind, &it.Format, &start, &it.TimeSource, &duration, &it.Width, &it.Height, &lat, &lon, &it.Device,
-		&it.Codec, &it.HDR, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve)
+		&it.Codec, &it.HDR, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve,
+		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair)
 	it.Published, it.Start, it.Duration = fromMillis(published), fromMillis(start), time.Duration(duration)*time.Millisecond
 	copy(it.Digest[:], digest)
 	if lat.Valid {
@@ -80,4 +81,9 @@ func (r reads) ItemsChangedOn(ctx context.Context, phone media.PhoneID, after in
 func (r reads) ItemsToCollect(ctx context.Context, phone media.PhoneID) ([]media.Item, error) {
 	return r.items(ctx, `WHERE i.phone = ? AND i.state = 'live' AND NOT i.on_server AND (i.wanted OR i.asked > 1)
 		ORDER BY i.quality DESC`, phone)
+}
+
+// ItemsOf returns a guest's live items, the latest shot first.
+func (r reads) ItemsOf(ctx context.Context, guest media.GuestID) ([]media.Item, error) {
+	return r.items(ctx, `WHERE i.guest = ? AND i.state = 'live' ORDER BY i.starts DESC`, guest)
 }

@@ -39,9 +39,10 @@ func (r reads) ChangedParts(ctx context.Context, after, through int64) ([]Part, 
 		WHERE c.seq > ? AND c.seq <= ?`, PartSpan, after, through)
 }
 
-// ItemsIn returns the live items of a part, in order of Number.
+// ItemsIn returns the listed items of a part, in order of Number.
 func (r reads) ItemsIn(ctx context.Context, p Part) ([]media.Item, error) {
-	return r.items(ctx, `WHERE i.number >= ? AND i.number < ? AND i.event = ? AND i.state = 'live' ORDER BY i.number`,
+	return r.items(ctx, `WHERE i.number >= ? AND i.number < ? AND i.event = ? AND i.state = 'live'
+		AND (i.pair = '' OR i.kind = 'photo') ORDER BY i.number`,
 		p.Number*PartSpan, (p.Number+1)*PartSpan, p.Event)
 }
 

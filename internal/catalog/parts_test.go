@@ -24,7 +24,7 @@ func TestPartsDivideItemsByEventAndNumber(t *testing.T) {
 	var before int64
 	check(c.Write(ctx, func(tx *catalog.Tx) error {
 		for _, event := range []media.EventID{"match", "concert"} {
-			check(tx.AddEvent(ctx, media.Event{ID: event, Code: string(event)}))
+			check(tx.SaveEvent(ctx, media.Event{ID: event, Code: string(event)}))
 			check(tx.AddGuest(ctx, media.Guest{ID: media.GuestID(event), Event: event}, nil))
 		}
 		save := func(event media.EventID, number int64, state media.ItemState) int64 {

@@ -67,6 +67,16 @@ func (tx *Tx) exec(ctx context.Context, query string, args ...any) (int64, error
 
 func fromMillis(ms int64) time.Time { return time.UnixMilli(ms).UTC() }
 
+// The zero time is stored as null.
+func toNullMillis(t time.Time) any { return nullIf(t.IsZero(), t.UnixMilli()) }
+
+func fromNullMillis(ms sql.NullInt64) time.Time {
+	if !ms.Valid {
+		return time.Time{}
+	}
+	return fromMillis(ms.Int64)
+}
+
 // nullIf returns v, or SQL's null if absent.
 func nullIf[T any](absent bool, v T) any {
 	if absent {

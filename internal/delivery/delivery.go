@@ -39,7 +39,7 @@ func New(c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, previews sto
 func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer access.Key, it media.Item) error {
 	ctx := r.Context()
 	phone, here := d.fleet.Holder(it)
-	s := situation{phoneHere: here, wanted: it.Replication() > 1}
+	s := situation{phoneHere: here, wanted: it.Replication() > 1, checked: it.Review != "" || it.PlaceHidden}
 	var stored storage.File
 	if it.OnServer {
 		var err error

@@ -45,7 +45,7 @@ func uploaded(t *testing.T, path string) (*Delivery, *storagetest.Remote, media.
 		Original: media.Original{Name: info.Name(), Size: info.Size(), Facts: media.Facts{Kind: media.Video, Format: media.MP4, Start: time.Now()}},
 	}
 	must(t, c.Write(ctx, func(tx *catalog.Tx) error {
-		return errors.Join(tx.AddEvent(ctx, media.Event{ID: it.Event}),
+		return errors.Join(tx.SaveEvent(ctx, media.Event{ID: it.Event}),
 			tx.AddPhone(ctx, catalog.Phone{ID: "phone", Guest: media.Guest{ID: it.Owner, Event: it.Event}}, []byte{1}), tx.Save(ctx, &it))
 	}))
 	must(t, remote.Import(ctx, storage.OriginalKey(it), path))

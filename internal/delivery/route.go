@@ -28,6 +28,9 @@ type situation struct {
 	// network, and that the viewer can follow a redirect there.
 	reachable bool
 	phoneFit  bool
+	// checked means that only bytes that the hub has verified may be shown: the
+	// item was reviewed, or a signed URL could give away where it was shot.
+	checked bool
 }
 
 func (s situation) route() route {
@@ -36,7 +39,7 @@ func (s situation) route() route {
 		return fromServer
 	case !s.phoneHere:
 		return away
-	case s.reachable && s.phoneFit && !s.wanted:
+	case s.reachable && s.phoneFit && !s.wanted && !s.checked:
 		return direct
 	default:
 		return passthrough

@@ -50,6 +50,13 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 			return err
 		}
 	}
+	if it.Place == nil && e.Place != nil {
+		event, err := tx.Event(ctx, it.Event)
+		if err != nil {
+			return err
+		}
+		it.PlaceHidden = it.PlaceHidden || event.Outside(e.Place)
+	}
 	// It may have been renamed, or placed by a location log, since it was published.
 	if !it.OnPhone || it.Name != e.Name || it.Place == nil && e.Place != nil {
 		it.State, it.OnPhone, it.Name, it.Place = media.Live, true, e.Name, cmp.Or(it.Place, e.Place)
@@ -63,12 +70,15 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 // fromEntry returns the item for a file that the hub has not seen before.
 func fromEntry(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink.Entry) (media.Item, error) {
 	it := newItem(phone.Guest, e.Original)
-	it.Phone, it.Wanted = phone.ID, phone.Event.Collect == media.CollectAll
+	it.Phone = phone.ID
 	// Trimming a private clip must not show it to the event.
 	if before, err := tx.ItemWith(ctx, phone.Guest.ID, e.Replaces); err == nil {
-		it.Visibility, it.Caption = before.Visibility, before.Caption
+		it.Visibility, it.Named, it.Caption, it.PlaceHidden = before.Visibility, before.Named, before.Caption, before.PlaceHidden
+		if before.Review.Withheld() {
+			it.Review = before.Review
+		}
 	} else if !errors.Is(err, media.ErrNotFound) {
 		return it, err
 	}
-	return it, nil
+	return it, obey(ctx, tx, &it)
 }

@@ -82,3 +82,23 @@ func newItem(guest media.Guest, o media.Original) media.Item {
 		Asked:     1,
 	}
 }
+
+// obey holds a new item to its event's rules, as they are now.
+func obey(ctx context.Context, tx *catalog.Tx, it *media.Item) error {
+	event, err := tx.Event(ctx, it.Event)
+	if err != nil {
+		return err
+	}
+	owner, err := tx.Guest(ctx, it.Owner)
+	if err != nil {
+		return err
+	} else if !owner.Role.Attends() {
+		return media.NoSuch("event")
+	}
+	if event.Reviewed && it.Review == "" {
+		it.Review = media.Pending
+	}
+	it.PlaceHidden = it.PlaceHidden || event.Outside(it.Place)
+	it.Wanted = it.Wanted || !it.OnServer && event.Collect == media.CollectAll
+	return nil
+}

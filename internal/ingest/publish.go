@@ -42,6 +42,9 @@ func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err e
 				return err
 			}
 			it = fresh
+			if err := obey(ctx, tx, &it); err != nil {
+				return err
+			}
 			return errors.Join(tx.Save(ctx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
 		})
 	}

@@ -27,8 +27,7 @@ func (e Edit) apply(it *media.Item) (err error) {
 		if *v != media.VisibleToEvent && *v != media.Private {
 			return invalid("visibility", "must be event or private")
 		}
-		it.Visibility = *v
-		it.Epoch++
+		it.Visibility, it.Named = *v, ""
 	}
 	if n := e.Replication; n != nil {
 		if *n < 1 || *n > MaxReplication {
@@ -47,43 +46,19 @@ func (l *Library) Edit(ctx context.Context, caller access.Caller, id media.ItemI
 		}
 		return edit.apply(it)
 	})
-	return l.locate(it), err
+	return l.locate(caller, it), err
 }
 
 // Delete withdraws an item and has its copies erased. The owner's own file is
-// untouched. The organiser can delete even a private item, so that an owner
+// untouched. An organiser can delete even a private item, so that an owner
 // cannot keep one from moderation by hiding it for a while.
 func (l *Library) Delete(ctx context.Context, caller access.Caller, id media.ItemID) error {
 	_, err := l.change(ctx, id, func(it *media.Item) error {
-		if !caller.Owns(it.Audience) && !caller.Organiser {
+		if !caller.Owns(it.Audience) && !caller.Organises(it.Event) {
 			return refuse(caller, *it, "only its owner or the organiser can delete an item")
 		}
 		it.Delete()
 		return nil
 	})
 	return err
-}
-
-// change returns once the signed URLs that the change voids have stopped working.
-func (l *Library) change(ctx context.Context, id media.ItemID, change func(*media.Item) error) (media.Item, error) {
-	var epoch int64
-	it, err := l.Catalog.Update(ctx, id, func(it *media.Item) error {
-		epoch = it.Epoch
-		return change(it)
-	})
-	if err != nil {
-		return media.Item{}, err
-	}
-	if it.Epoch != epoch {
-		l.Fleet.Revoke(ctx, it)
-	}
-	return it, nil
-}
-
-// refuse says no without revealing an item that the caller may not see.
-func refuse(caller access.Caller, it media.Item, why string) error {
-	if !caller.CanSee(it.Audience) {
-		return media.NoSuch("item")
-	}
-	return media.Errorf(media.ErrForbidden, "%s", why)
 }

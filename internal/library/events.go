@@ -24,7 +24,7 @@ func (l *Library) CreateEvent(ctx context.Context, caller access.Caller, e media
 		return media.Event{}, err
 	}
 	e.ID, e.Code = media.NewID[media.EventID](), access.NewCode()
-	return e, l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.AddEvent(ctx, e) })
+	return e, l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SaveEvent(ctx, e) })
 }
 
 func completeEvent(e media.Event, now time.Time) (_ media.Event, err error) {
@@ -63,6 +63,31 @@ func (l *Library) Event(ctx context.Context, caller access.Caller, id media.Even
 		return media.Event{}, media.NoSuch("event")
 	}
 	return l.Catalog.Event(ctx, id)
+}
+
+// Organised returns an event that the caller organises.
+func (l *Library) Organised(ctx context.Context, caller access.Caller, id media.EventID) (media.Event, error) {
+	if caller.Attends(id) && !caller.Organises(id) {
+		return media.Event{}, media.Errorf(media.ErrForbidden, "only an organiser of the event can do this")
+	}
+	return l.Event(ctx, caller, id)
+}
+
+// changeEvent changes an event that the caller organises.
+func (l *Library) changeEvent(ctx context.Context, caller access.Caller, id media.EventID, change func(*media.Event) error) (e media.Event, err error) {
+	if _, err := l.Organised(ctx, caller, id); err != nil {
+		return e, err
+	}
+	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
+		if e, err = tx.Event(ctx, id); err != nil {
+			return err
+		}
+		if err := change(&e); err != nil {
+			return err
+		}
+		return tx.SaveEvent(ctx, e)
+	})
+	return e, err
 }
 
 // Events returns the events that the caller attends, the latest first.

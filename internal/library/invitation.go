@@ -18,14 +18,11 @@ type Invitation struct {
 	URL  string // for a browser or for the agent
 }
 
-// Invitation returns an event's invitation, which only the organiser may hand out.
+// Invitation returns an event's invitation, which only its organisers may hand out.
 func (l *Library) Invitation(ctx context.Context, caller access.Caller, id media.EventID) (Invitation, error) {
-	e, err := l.Event(ctx, caller, id)
+	e, err := l.Organised(ctx, caller, id)
 	if err != nil {
 		return Invitation{}, err
-	}
-	if !caller.Organiser {
-		return Invitation{}, media.Errorf(media.ErrForbidden, "only the organiser can invite guests")
 	}
 	return Invitation{Code: e.Code, URL: phonelink.JoinURL{Base: l.PublicURL, Code: e.Code, Key: l.HubKey}.String()}, nil
 }

@@ -24,7 +24,14 @@ type Copy struct {
 	Available bool
 }
 
-func (l *Library) locate(it media.Item) Item {
+// locate returns an item that the caller can see, with only what they may know of it.
+func (l *Library) locate(caller access.Caller, it media.Item) Item {
+	if !caller.CanPlace(it) {
+		it.Place = nil
+	}
+	if !caller.Owns(it.Audience) {
+		it.Named = ""
+	}
 	reachable := l.Delivery.ServerReachable(it)
 	located := Item{Item: it, Available: reachable}
 	if phone, here := l.Fleet.Holder(it); here {
@@ -50,7 +57,7 @@ func (l *Library) visible(ctx context.Context, caller access.Caller, id media.It
 // Item returns an item that the caller may see.
 func (l *Library) Item(ctx context.Context, caller access.Caller, id media.ItemID) (Item, error) {
 	it, err := l.visible(ctx, caller, id)
-	return l.locate(it), err
+	return l.locate(caller, it), err
 }
 
 // ServeOriginal answers a request for an item's original, or else returns an
@@ -59,6 +66,9 @@ func (l *Library) ServeOriginal(w http.ResponseWriter, r *http.Request, caller a
 	it, err := l.visible(r.Context(), caller, id)
 	if err != nil {
 		return err
+	}
+	if !caller.CanPlace(it) {
+		return media.Errorf(media.ErrForbidden, "this item is shared without its location, which its original holds")
 	}
 	return l.Delivery.Original(w, r, caller.Key, it)
 }
@@ -89,5 +99,5 @@ func (l *Library) Upload(ctx context.Context, caller access.Caller, id media.Eve
 		return Item{}, false, err
 	}
 	it, created, err := upload.Publish(ctx)
-	return l.locate(it), created, err
+	return l.locate(caller, it), created, err
 }

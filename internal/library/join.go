@@ -58,7 +58,9 @@ func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Ev
 // phone that is new, and has an event's code, joins as a new guest.
 func (l *Library) AdmitPhone(ctx context.Context, hello phonelink.Hello, from netip.Addr) (p catalog.Phone, e media.Event, err error) {
 	key := access.KeyOf(hello.Credential)
-	if p, err = l.Catalog.PhoneWith(ctx, key[:]); err == nil {
+	if p, err = l.Catalog.PhoneWith(ctx, key[:]); err == nil && !p.Guest.Role.Attends() {
+		return p, e, media.Errorf(media.ErrForbidden, "this phone's guest is no longer part of the event")
+	} else if err == nil {
 		e, err = l.Catalog.Event(ctx, p.Guest.Event)
 		return p, e, err
 	} else if !errors.Is(err, media.ErrNotFound) {

@@ -32,6 +32,13 @@ func (l *Library) Search(ctx context.Context, caller access.Caller, id media.Eve
 	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
 		return Results{}, err
 	}
+	return l.search(ctx, caller, q)
+}
+
+func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Query) (Results, error) {
+	if q.Admit == nil { // what an organiser has hidden is out of their way too
+		q.Admit = func(a media.Audience) bool { return a.Review != media.Hidden || caller.Owns(a) }
+	}
 	// Whatever the caller has written, or has seen by another call, must show.
 	if err := l.Index.Await(ctx); err != nil {
 		return Results{}, err
@@ -44,7 +51,7 @@ func (l *Library) Search(ctx context.Context, caller access.Caller, id media.Eve
 	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: page.Next, Histogram: page.Histogram}
 	for _, it := range items {
 		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
-			results.Items = append(results.Items, l.locate(it))
+			results.Items = append(results.Items, l.locate(caller, it))
 		}
 	}
 	return results, err

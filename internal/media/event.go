@@ -21,6 +21,31 @@ type Event struct {
 	Venue   *Circle   `json:"venue,omitempty"`
 	Collect Collect   `json:"collect"`
 	Code    string    `json:"-"` // admits a guest, so it is only ever shown on purpose
+
+	// UploadOnly shows guests only their own items, until Reveal if that is set.
+	UploadOnly bool      `json:"-"`
+	Reveal     time.Time `json:"-"`
+	Settings   `json:"-"`
+}
+
+// Settings are the organisers' choices that phones need not know. Their JSON is stored data.
+type Settings struct {
+	// Terms are shown to whoever joins.
+	Terms string `json:"terms,omitempty"`
+	// KeepUntil is when the event is deleted; zero for when an organiser says.
+	KeepUntil time.Time `json:"keep_until,omitzero"`
+	// Reviewed holds each new item back until an organiser approves it.
+	Reviewed bool `json:"reviewed,omitempty"`
+	// AutoWall lets items reach the wall without being cued.
+	AutoWall bool      `json:"auto_wall,omitempty"`
+	Sections []Section `json:"sections,omitempty"`
+}
+
+// Section is a named part of a venue, with a QR card of its own.
+type Section struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Circle
 }
 
 // Location returns the event's time zone.
@@ -32,9 +57,10 @@ func (e Event) Location() *time.Location {
 	return loc
 }
 
-// Guest is a person who joined one event.
-type Guest struct {
-	ID    GuestID
-	Event EventID
-	Name  string
+// Sealed reports whether guests see only their own items at a time.
+func (e Event) Sealed(now time.Time) bool {
+	return e.UploadOnly && (e.Reveal.IsZero() || now.Before(e.Reveal))
 }
+
+// Outside reports whether a place is known to be outside the venue.
+func (e Event) Outside(p *Point) bool { return p != nil && e.Venue != nil && !e.Venue.Contains(*p) }

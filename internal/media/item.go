@@ -2,22 +2,6 @@ package media
 
 import "time"
 
-// Visibility is whom an owner shows an item to.
-type Visibility string
-
-// The visibilities.
-const (
-	VisibleToEvent Visibility = "event"
-	Private        Visibility = "private"
-)
-
-// Audience is everything about an item that decides who may see it.
-type Audience struct {
-	Event      EventID
-	Owner      GuestID
-	Visibility Visibility
-}
-
 // The racks that hold copies. A phone's rack is PhoneRack followed by its
 // access point, where that is known.
 const (
@@ -56,6 +40,10 @@ type Item struct {
 	Rating    Rating
 	Published time.Time
 	State     ItemState
+	// PlaceHidden keeps its place, and so its original, from all but its owner.
+	PlaceHidden bool
+	// Pair is the other half of a Live Photo, whose still stands for both.
+	Pair ItemID
 
 	// Number counts items in the order of publication, across events.
 	Number int64
@@ -69,6 +57,27 @@ type Item struct {
 	OnServer bool    // the server rack holds a copy
 	Asked    int     // the copies that its owner asked for
 	Wanted   bool    // viewers, or the event, want it on the server rack
+}
+
+// Listed reports whether searches may find the item.
+func (it Item) Listed() bool { return it.State == Live && (it.Pair == "" || it.Kind == Photo) }
+
+// OpenPlace returns the place that searches find the item at, or nil.
+func (it Item) OpenPlace() *Point {
+	if it.PlaceHidden {
+		return nil
+	}
+	return it.Place
+}
+
+// Follow gives one half of a Live Photo what its owner or an organiser has
+// decided about the other.
+func (it *Item) Follow(half Item) {
+	if half.State == Deleted {
+		it.Delete()
+		return
+	}
+	it.Audience, it.PlaceHidden, it.Asked, it.Wanted = half.Audience, half.PlaceHidden, half.Asked, it.Wanted || half.Wanted
 }
 
 // Replication returns the number of copies wanted, the owner's included. At 2
@@ -108,7 +117,8 @@ func (it *Item) DropServerCopy() {
 // published again and lets its copies be found and erased.
 func (it *Item) Delete() {
 	*it = Item{
-		ID: it.ID, Number: it.Number, Audience: it.Audience, Phone: it.Phone, State: Deleted, Epoch: it.Epoch + 1,
+		ID: it.ID, Number: it.Number, Phone: it.Phone, State: Deleted, Epoch: it.Epoch + 1,
+		Audience: Audience{Event: it.Event, Owner: it.Owner, Visibility: it.Visibility},
 		Original: Original{Digest: it.Digest, Facts: Facts{Kind: it.Kind, Format: it.Format}},
 	}
 }

@@ -35,7 +35,7 @@ func TestAStalledWriteHoldsUpNeitherOthersNorItsOwnErasure(t *testing.T) {
 	other := stalled
 	other.ID, other.Digest = "other", media.Digest{1}
 	must(c.Write(ctx, func(tx *catalog.Tx) error {
-		return errors.Join(tx.AddEvent(ctx, media.Event{ID: "event"}),
+		return errors.Join(tx.SaveEvent(ctx, media.Event{ID: "event"}),
 			tx.AddPhone(ctx, catalog.Phone{ID: "phone", Guest: media.Guest{ID: "guest", Event: "event"}}, []byte{1}),
 			tx.Save(ctx, &stalled), tx.Save(ctx, &other))
 	}))

@@ -1,0 +1,74 @@
+package library
+
+import (
+	"context"
+	"errors"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+)
+
+// change is changeAll for one item, which must exist.
+func (l *Library) change(ctx context.Context, id media.ItemID, change func(*media.Item) error) (media.Item, error) {
+	changed, err := l.changeAll(ctx, []media.ItemID{id}, change)
+	if err != nil {
+		return media.Item{}, err
+	} else if len(changed) == 0 {
+		return media.Item{}, media.NoSuch("item")
+	}
+	return changed[0], nil
+}
+
+// changeAll changes, in one write, those of the items that are live. It returns
+// them once the signed URLs that the change voids have stopped working.
+func (l *Library) changeAll(ctx context.Context, ids []media.ItemID, change func(*media.Item) error) (changed []media.Item, err error) {
+	revoked := map[media.PhoneID]media.Item{}
+	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
+		save := func(id media.ItemID, change func(*media.Item) error) (before, it media.Item, err error) {
+			if before, err = tx.Item(ctx, id); errors.Is(err, media.ErrNotFound) {
+				return before, it, nil
+			} else if err != nil {
+				return before, it, err
+			}
+			it = before
+			if err := change(&it); err != nil {
+				return before, it, err
+			}
+			if it.Audience != before.Audience || it.PlaceHidden != before.PlaceHidden {
+				it.Epoch++
+			}
+			if err = tx.Save(ctx, &it); it.Epoch != before.Epoch {
+				revoked[it.Phone] = it
+			}
+			return before, it, err
+		}
+		for _, id := range ids {
+			before, it, err := save(id, change)
+			if err == nil && before.Pair != "" {
+				_, _, err = save(before.Pair, func(half *media.Item) error { half.Follow(it); return nil })
+			}
+			if err != nil {
+				return err
+			} else if it.ID != "" {
+				changed = append(changed, it)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, it := range revoked {
+		l.Fleet.Revoke(ctx, it)
+	}
+	return changed, nil
+}
+
+// refuse says no without revealing an item that the caller may not see.
+func refuse(caller access.Caller, it media.Item, why string) error {
+	if !caller.CanSee(it.Audience) {
+		return media.NoSuch("item")
+	}
+	return media.Errorf(media.ErrForbidden, "%s", why)
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ var (
 	staging   = regexp.MustCompile(`^Disabling Erasure Coding for path: (\S+/\.staging/job_\d+_\d+)$`)
 	jobID     = regexp.MustCompile(`^(?:Submitting tokens for job|Running job): (job_\d+_\d+)$`)
 	jobEnd    = regexp.MustCompile(`^Job job_\S+ (completed successfully|failed with state)`)
-	stackLine = regexp.MustCompile(`^\s+(at |\.\.\. \d+ more)`)
+	noise     = regexp.MustCompile(`^\s+(at |\.\.\. \d+ more)|^(packageJobJar|Last 4096 bytes|Job not successful|Streaming Command Failed)`)
 )
 
 // transcript is what "mapred streaming" has told of its job. Its log is the
@@ -51,7 +52,7 @@ func (t *transcript) read(line string, now time.Time) {
 	prefix := logPrefix.FindStringSubmatch(line)
 	if prefix == nil {
 		// A record's further lines; before any record, the script's or the JVM's own words.
-		if t.relevant || t.job == "" && !strings.HasPrefix(line, "packageJobJar") || strings.HasPrefix(line, "Exception") {
+		if t.relevant || t.job == "" || strings.HasPrefix(line, "Exception") {
 			t.remark(line)
 		}
 		return
@@ -78,10 +79,10 @@ func (t *transcript) read(line string, now time.Time) {
 }
 
 func (t *transcript) remark(line string) {
-	if stackLine.MatchString(line) {
+	if noise.MatchString(line) {
 		return
 	}
-	if line = media.OneLine(line, 500); line != "" {
+	if line = media.OneLine(line, 500); line != "" && !slices.Contains(t.remarks, line) {
 		t.remarks = append(t.remarks[max(0, len(t.remarks)+1-maxRemarks):], line)
 	}
 }

@@ -81,8 +81,8 @@ func (c *Cluster) Run(ctx context.Context, manifest []byte) (output []byte, err 
 	}
 
 	lines := bytes.Count(manifest, []byte("\n"))
-	t, err := c.stream(ctx, c.properties(lines), []string{
-		"-files", f.uri(programFile), "-input", f.path(manifestFile), "-output", f.path(outputFolder),
+	t, err := c.stream(ctx, c.properties(f, lines), []string{
+		"-input", f.path(manifestFile), "-output", f.path(outputFolder),
 		"-inputformat", "org.apache.hadoop.mapred.lib.NLineInputFormat",
 		"-mapper", programFile + " " + c.config.Mapper, "-reducer", programFile + " " + c.config.Reducer,
 	})
@@ -105,9 +105,10 @@ func (c *Cluster) warn(err error) {
 }
 
 // properties returns the settings of a job over a number of lines.
-func (c *Cluster) properties(lines int) []string {
+func (c *Cluster) properties(f folder, lines int) []string {
 	return []string{
 		"mapreduce.job.name=hyraxtube summarize",
+		"mapreduce.job.cache.files=" + f.uri(programFile), // as -files does, unless the path has a space
 		rackProperty + "=" + c.config.Rack,
 		fmt.Sprint("mapreduce.input.lineinputformat.linespermap=", linesPerTask(lines)),
 		"stream.map.input.ignoreKey=true", // which is a line's offset

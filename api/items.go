@@ -33,6 +33,7 @@ type item struct {
 	QualitySource *media.QualitySource `json:"quality_source" doc:"accelerometer or picture"`
 	Curve         []*int               `json:"curve,omitempty" doc:"The quality of each second, or null where unmeasured. Searches leave it out."`
 	Available     bool                 `json:"available" doc:"Whether a copy can be reached now"`
+	Favourite     bool                 `json:"favourite" doc:"Whether it is one of the caller's"`
 	Copies        []itemCopy           `json:"copies" nullable:"false"`
 }
 
@@ -50,6 +51,7 @@ func showBrief(it library.Item) item {
 		Start: it.Start, TimeSource: it.TimeSource, Duration: float64(it.Duration.Milliseconds()) / 1000,
 		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Copies: make([]itemCopy, len(it.Copies)),
 	}
+	shown.Favourite = it.Favourite
 	if it.Place != nil {
 		shown.Lat, shown.Lon = &it.Place.Lat, &it.Place.Lon
 	}

@@ -16,6 +16,8 @@ type Item struct {
 	Copies []Copy
 	// Available means that a copy can be reached now.
 	Available bool
+	// Favourite means that it is one of the caller's.
+	Favourite bool
 }
 
 // Copy is where a copy lies.
@@ -57,7 +59,10 @@ func (l *Library) visible(ctx context.Context, caller access.Caller, id media.It
 // Item returns an item that the caller may see.
 func (l *Library) Item(ctx context.Context, caller access.Caller, id media.ItemID) (Item, error) {
 	it, err := l.visible(ctx, caller, id)
-	return l.locate(caller, it), err
+	if err != nil {
+		return Item{}, err
+	}
+	return l.locateOne(ctx, caller, it)
 }
 
 // ServeOriginal answers a request for an item's original, or else returns an

@@ -54,7 +54,10 @@ func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Qu
 			results.Items = append(results.Items, l.locate(caller, it))
 		}
 	}
-	return results, err
+	if err != nil {
+		return Results{}, err
+	}
+	return results, l.markFavourites(ctx, caller, results.Items)
 }
 
 // guestsCalled returns the guests who have one of the given ids or names, or

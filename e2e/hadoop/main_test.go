@@ -5,10 +5,7 @@ import (
 	"testing"
 
 	"hyraxtube/e2e/programs"
-	"hyraxtube/internal/hadooptest"
 )
 
-func TestMain(m *testing.M) {
-	defer programs.Build()()
-	hadooptest.Main(m)
-}
+// A cluster goes down by itself when this process ends.
+func TestMain(m *testing.M) { programs.Main(m) }

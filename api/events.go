@@ -20,19 +20,33 @@ type newEvent struct {
 }
 
 type event struct {
-	ID      media.EventID `json:"id"`
-	Name    string        `json:"name"`
-	Zone    string        `json:"zone"`
-	Start   time.Time     `json:"start"`
-	End     *time.Time    `json:"end"`
-	Venue   *media.Circle `json:"venue,omitempty"`
-	Collect media.Collect `json:"collect" enum:"wanted,all"`
-	Code    string        `json:"code,omitempty" doc:"For the organiser only"`
-	JoinURL string        `json:"join_url,omitempty" doc:"For the organiser only"`
+	ID       media.EventID   `json:"id"`
+	Name     string          `json:"name"`
+	Zone     string          `json:"zone"`
+	Start    time.Time       `json:"start"`
+	End      *time.Time      `json:"end"`
+	Venue    *media.Circle   `json:"venue,omitempty"`
+	Collect  media.Collect   `json:"collect" enum:"wanted,all"`
+	Terms    string          `json:"terms"`
+	Sections []media.Section `json:"sections" nullable:"false"`
+	Plan     *plan           `json:"plan,omitempty"`
+	Code     string          `json:"code,omitempty" doc:"For the organiser only"`
+	JoinURL  string          `json:"join_url,omitempty" doc:"For the organiser only"`
+}
+
+type plan struct {
+	media.Point
+	Width    float64 `json:"width"`
+	Rotation float64 `json:"rotation"`
+	URL      string  `json:"url"`
 }
 
 func (s *server) showEvent(ctx context.Context, e media.Event) event {
 	shown := event{ID: e.ID, Name: e.Name, Zone: e.Zone, Start: e.Start, End: orNull(e.End), Venue: e.Venue, Collect: e.Collect}
+	shown.Terms, shown.Sections = e.Terms, append([]media.Section{}, e.Sections...)
+	if p := e.Plan; p != nil {
+		shown.Plan = &plan{p.Point, p.Width, p.Rotation, prefix + "/events/" + string(e.ID) + "/plan?v=" + p.Picture}
+	}
 	if invitation, err := s.library.Invitation(ctx, caller(ctx), e.ID); err == nil {
 		shown.Code, shown.JoinURL = invitation.Code, invitation.URL
 	}

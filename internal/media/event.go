@@ -39,6 +39,16 @@ type Settings struct {
 	// AutoWall lets items reach the wall without being cued.
 	AutoWall bool      `json:"auto_wall,omitempty"`
 	Sections []Section `json:"sections,omitempty"`
+	Plan     *Plan     `json:"plan,omitempty"`
+}
+
+// Plan is where the organiser's picture of the venue lies.
+type Plan struct {
+	Point            // of its middle
+	Width    float64 `json:"width"`    // in metres
+	Rotation float64 `json:"rotation"` // in degrees clockwise
+	// Picture changes whenever the picture does.
+	Picture string `json:"picture"`
 }
 
 // Section is a named part of a venue, with a QR card of its own.

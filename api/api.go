@@ -39,12 +39,14 @@ func New(lib *library.Library) http.Handler {
 	huma.Register(s.spec, op("GET", "/events/{id}", "getEvent", "Get an event"), s.getEvent)
 	s.stream(qrOp(), s.qr)
 	huma.Register(s.spec, searchOp(), s.search)
+	s.stream(s.liveOp(), s.live)
 	s.stream(s.uploadOp(), s.upload)
 	huma.Register(s.spec, op("GET", "/items/{id}", "getItem", "Get an item"), s.getItem)
 	huma.Register(s.spec, op("PATCH", "/items/{id}", "editItem", "Change an item (owner)"), s.editItem)
 	huma.Register(s.spec, op("DELETE", "/items/{id}", "deleteItem", "Delete an item (owner, organiser)"), s.deleteItem)
 	s.stream(contentOp(), s.content)
 	s.stream(thumbnailOp(), s.thumbnail)
+	s.registerViewer()
 	return s.router
 }
 

@@ -71,8 +71,8 @@ func (g *Gate) Identify(ctx context.Context, credential string) (c Caller, err e
 		return Caller{}, err
 	}
 	if len(c.Guests) > 0 {
-		if !g.rate.allow(c.Key) {
-			return Caller{}, media.Errorf(media.ErrTooFast, "too many requests; wait a moment")
+		if err := g.Count(c.Key); err != nil {
+			return Caller{}, err
 		}
 		return c, nil
 	}
@@ -83,6 +83,15 @@ func (g *Gate) Identify(ctx context.Context, credential string) (c Caller, err e
 	}
 	c.Guests, err = g.catalog.GuestsWith(ctx, organiserAsGuest)
 	return c, err
+}
+
+// Count counts one request against a guest's credential or a link's secret. It
+// fails with media.ErrTooFast.
+func (g *Gate) Count(key Key) error {
+	if !g.rate.allow(key) {
+		return media.Errorf(media.ErrTooFast, "too many requests; wait a moment")
+	}
+	return nil
 }
 
 // isOrganiser reads the stored key each time, so that a reset by another

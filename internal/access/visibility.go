@@ -11,6 +11,8 @@ type Caller struct {
 	Organiser bool
 	// Guests holds the caller's guest in each event that they have joined.
 	Guests []media.Guest
+	// Granted is the audience of the item whose share link the caller holds.
+	Granted media.Audience
 }
 
 // GuestIn returns the guest that the caller is in an event.
@@ -58,7 +60,7 @@ func (c Caller) Owns(a media.Audience) bool {
 func (c Caller) CanSee(a media.Audience) bool {
 	g, _ := c.GuestIn(a.Event)
 	switch {
-	case c.Owns(a):
+	case c.Owns(a), c.Granted == a && a.Event != "":
 		return true
 	case a.Visibility == media.Private || !c.Browses(a.Event):
 		return false

@@ -54,6 +54,12 @@ func (r reads) Links(ctx context.Context, event media.EventID, purpose, subject 
 	return all(ctx, r, scanLink, selectLinks+`event = ? AND purpose = ? AND subject = ? ORDER BY made DESC`, event, purpose, subject)
 }
 
+// RemoveLinks ends an event's links to one subject.
+func (tx *Tx) RemoveLinks(ctx context.Context, event media.EventID, purpose, subject string) error {
+	_, err := tx.exec(ctx, `DELETE FROM links WHERE event = ? AND purpose = ? AND subject = ?`, event, purpose, subject)
+	return err
+}
+
 // RemoveLink ends a link.
 func (tx *Tx) RemoveLink(ctx context.Context, key string) error {
 	_, err := tx.exec(ctx, `DELETE FROM links WHERE key = ?`, key)

@@ -35,6 +35,11 @@ func (l *Library) changeAll(ctx context.Context, ids []media.ItemID, change func
 			if err := change(&it); err != nil {
 				return before, it, err
 			}
+			if endsShareLinks(before, it) {
+				if err := tx.RemoveLinks(ctx, it.Event, sharing, string(id)); err != nil {
+					return before, it, err
+				}
+			}
 			if it.Audience != before.Audience || it.PlaceHidden != before.PlaceHidden {
 				it.Epoch++
 			}

@@ -13,6 +13,7 @@ import (
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
 )
@@ -28,6 +29,7 @@ type Library struct {
 	Fleet    *fleet.Fleet
 	Ingest   *ingest.Ingest
 	Delivery *delivery.Delivery
+	Live     *live.Feed
 
 	// PublicURL is the scheme and host at which guests reach the hub.
 	PublicURL string
@@ -58,12 +60,17 @@ func cleanName(name string, limit int) (string, error) {
 
 // cleanCaption checks a caption, which unlike a name may have several lines.
 func cleanCaption(caption string) (string, error) {
-	caption = strings.ReplaceAll(caption, "\r\n", "\n")
-	if utf8.RuneCountInString(caption) > media.MaxCaptionLen {
-		return "", invalid("caption", "may have up to %d characters", media.MaxCaptionLen)
+	return cleanText("caption", caption, media.MaxCaptionLen)
+}
+
+// cleanText checks a parameter that holds lines of text.
+func cleanText(parameter, text string, limit int) (string, error) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if utf8.RuneCountInString(text) > limit {
+		return "", invalid(parameter, "may have up to %d characters", limit)
 	}
-	if !utf8.ValidString(caption) || strings.ContainsFunc(caption, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }) {
-		return "", invalid("caption", "may hold only text")
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }) {
+		return "", invalid(parameter, "may hold only text")
 	}
-	return caption, nil
+	return text, nil
 }

@@ -37,7 +37,7 @@ func (l *Library) Search(ctx context.Context, caller access.Caller, id media.Eve
 
 func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Query) (Results, error) {
 	if q.Admit == nil { // what an organiser has hidden is out of their way too
-		q.Admit = func(a media.Audience) bool { return a.Review != media.Hidden || caller.Owns(a) }
+		q.Admit = notHiddenFrom(caller)
 	}
 	// Whatever the caller has written, or has seen by another call, must show.
 	if err := l.Index.Await(ctx); err != nil {
@@ -58,6 +58,11 @@ func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Qu
 		return Results{}, err
 	}
 	return results, l.markFavourites(ctx, caller, results.Items)
+}
+
+// notHiddenFrom admits all but what an organiser has hidden, which its owner still finds.
+func notHiddenFrom(caller access.Caller) func(media.Audience) bool {
+	return func(a media.Audience) bool { return a.Review != media.Hidden || caller.Owns(a) }
 }
 
 // guestsCalled returns the guests who have one of the given ids or names, or

@@ -65,7 +65,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog]
         row-3:
           list-mode: lax
-          files: ["!$test", "**/indexer/**", "**/internal/{fleet,jobs}/**"]
+          files: ["!$test", "**/indexer/**", "**/internal/{fleet,jobs,live}/**"]
           deny: [{pkg: hyraxtube/, desc: row 3 imports only rows 0 to 2}]
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer/]
         row-4:

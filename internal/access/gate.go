@@ -66,14 +66,21 @@ func (g *Gate) Identify(ctx context.Context, credential string) (c Caller, err e
 	if credential == "" {
 		return Caller{}, media.Errorf(media.ErrNoCredential, "join the event or sign in first")
 	}
-	c.Key = KeyOf(credential)
+	if c, err = g.Recall(ctx, KeyOf(credential)); err == nil && !c.Organiser {
+		if err := g.Count(c.Key); err != nil {
+			return Caller{}, err
+		}
+	}
+	return c, err
+}
+
+// Recall returns who holds, by now, a credential that Identify has accepted.
+func (g *Gate) Recall(ctx context.Context, key Key) (c Caller, err error) {
+	c.Key = key
 	if c.Guests, err = g.catalog.GuestsWith(ctx, c.Key[:]); err != nil {
 		return Caller{}, err
 	}
 	if len(c.Guests) > 0 {
-		if err := g.Count(c.Key); err != nil {
-			return Caller{}, err
-		}
 		return c, nil
 	}
 	if c.Organiser, err = g.isOrganiser(ctx, c.Key); err != nil {

@@ -11,9 +11,11 @@ import (
 // changeBatch bounds the changes that a follower takes at once.
 const changeBatch = 1024
 
-// log appends a change, and returns its number.
+// log appends a change, and returns its number. It notes who can see the item,
+// so it comes before the item is written.
 func (tx *Tx) log(ctx context.Context, event media.EventID, item media.ItemID) (seq int64, err error) {
-	tx.head, err = tx.exec(ctx, `INSERT INTO changes (event, item) VALUES (?, ?)`, event, nullIf(item == "", item))
+	tx.head, err = tx.exec(ctx, `INSERT INTO changes (event, item, visibility, named, review)
+		SELECT ?1, ?2, visibility, named, review FROM (SELECT 1) LEFT JOIN items ON id = ?2 AND state = 'live'`, event, nullIf(item == "", item))
 	return tx.head, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/library"
+	"hyraxtube/internal/live"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/storage/disk"
@@ -106,6 +107,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Failures:  access.NewFailures(),
 			Index:     index,
 			Fleet:     phones,
+			Live:      live.New(d.catalog),
 			Ingest:    in,
 			Delivery:  delivery.New(d.catalog, phones, transfers, previews, config.VenueNets),
 			PublicURL: config.PublicURL,

@@ -65,6 +65,9 @@ func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, 
 		return nil, err
 	}
 	defer f.Close()
+	if job == jobs.Digest { // the file may have decayed past reading
+		return jobs.Map(ctx, job, jobs.Input{Source: f})
+	}
 	published := c.ledger.Item(file).Entry.Original
 	fresh, err := probe.Read(f, published.Name, nil)
 	if err != nil {

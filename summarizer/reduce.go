@@ -10,9 +10,13 @@ import (
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/storage"
 )
 
-const resultsPerWrite = 256
+const (
+	resultsPerWrite = 256
+	outagePause     = 5 * time.Second
+)
 
 // reduce records the given results, and those that are waiting, in one write.
 func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
@@ -20,6 +24,10 @@ func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
 		if r.err == nil {
 			delete(s.failed, r.task)
 			return false
+		}
+		if errors.Is(r.err, storage.ErrDown) { // no fault of the task's, and the rack has said so
+			s.failed[r.task] = setback{until: time.Now().Add(outagePause)}
+			return true
 		}
 		s.failed[r.task] = s.failed[r.task].again(time.Now())
 		slog.WarnContext(ctx, "a map failed; it will be tried again", "item", r.task.Item, "err", r.err)

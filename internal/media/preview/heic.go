@@ -20,29 +20,29 @@ import (
 // ratedTiles is how many tiles a rating decodes.
 const ratedTiles = 16
 
-func previewHEIC(ctx context.Context, src media.Source) (*image.NRGBA, error) {
+func previewHEIC(ctx context.Context, src media.Source, side int) (*image.NRGBA, error) {
 	file, err := heif.Read(src)
 	if err != nil {
 		return nil, err
 	}
 	for _, thumbnail := range file.Thumbnails {
-		if !standsIn(image.Pt(thumbnail.Size()), image.Pt(file.Primary.Size())) {
+		if !standsIn(image.Pt(thumbnail.Size()), image.Pt(file.Primary.Size()), side) {
 			continue
 		}
-		if im, err := drawHEIC(ctx, thumbnail); !isUnreadable(err) {
+		if im, err := drawHEIC(ctx, thumbnail, side); !isUnreadable(err) {
 			return im, err
 		}
 	}
-	return drawHEIC(ctx, file.Primary)
+	return drawHEIC(ctx, file.Primary, side)
 }
 
-func drawHEIC(ctx context.Context, picture heif.Image) (*image.NRGBA, error) {
+func drawHEIC(ctx context.Context, picture heif.Image, side int) (*image.NRGBA, error) {
 	if err := checkTiles(picture); err != nil {
 		return nil, err
 	}
-	// Tiles are shrunk one by one to twice the preview's scale, so that rounding
+	// Tiles are shrunk one by one to twice the result's scale, so that rounding
 	// their size and the crop costs less than a pixel of it.
-	scale := 2 * media.PreviewSide / float64(longer(picture.Crop.Size()))
+	scale := 2 * float64(side) / float64(longer(picture.Crop.Size()))
 	tile := fit(picture.TileSize, max(int(math.Ceil(float64(longer(picture.TileSize))*min(scale, 1))), 1))
 	scaled := func(p image.Point) image.Point {
 		return image.Pt(p.X*tile.X/picture.TileSize.X, p.Y*tile.Y/picture.TileSize.Y)
@@ -68,14 +68,14 @@ func drawHEIC(ctx context.Context, picture heif.Image) (*image.NRGBA, error) {
 	if decoded != len(picture.Tiles) {
 		return nil, errNoFrame
 	}
-	im := shrink((*image.NRGBA)(canvas), picture.Crop.Size())
+	im := shrink((*image.NRGBA)(canvas), picture.Crop.Size(), side)
 	switch {
 	case picture.ICC != nil:
 		colour.FromICC(picture.ICC).Convert(im)
 	case picture.Colour != nil:
 		colour.FromCodePoints(picture.Colour.Primaries, picture.Colour.Transfer).Convert(im)
 	default:
-		frameSpace(log).Convert(im)
+		ffmpeg.Space(log.Primaries, log.Transfer).Convert(im)
 	}
 	return upright(im, picture.Orientation), nil
 }

@@ -11,37 +11,37 @@ import (
 	"hyraxtube/internal/media/preview/score"
 )
 
-func previewJPEG(ctx context.Context, src media.Source, facts media.Facts) (*image.NRGBA, error) {
+func previewJPEG(ctx context.Context, src media.Source, facts media.Facts, side int) (*image.NRGBA, error) {
 	r := newReader(ctx, src)
 	file, err := jpegscale.Open(r)
 	if err = r.blame(err); err != nil {
 		return nil, err
 	}
-	im, err := exifThumbnail(ctx, src, facts.Layout.Thumbnail, file.Size())
+	im, err := exifThumbnail(ctx, src, facts.Layout.Thumbnail, file.Size(), side)
 	if im == nil && (err == nil || isUnreadable(err)) {
-		im, err = file.Reduce(media.PreviewSide)
+		im, err = file.Reduce(side)
 		err = r.blame(err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	im = shrink(im, file.Size())
+	im = shrink(im, file.Size(), side)
 	colour.FromICC(file.ICC()).Convert(im)
 	return upright(im, facts.Layout.Orientation), nil
 }
 
 // exifThumbnail returns the embedded thumbnail, or nil if there is none that
 // can stand in for a picture of the given size.
-func exifThumbnail(ctx context.Context, src media.Source, at media.Extent, picture image.Point) (*image.NRGBA, error) {
+func exifThumbnail(ctx context.Context, src media.Source, at media.Extent, picture image.Point, side int) (*image.NRGBA, error) {
 	if at.Size <= 0 {
 		return nil, nil
 	}
 	r := newReader(ctx, io.NewSectionReader(src, at.Offset, at.Size))
 	file, err := jpegscale.Open(r)
-	if err != nil || !standsIn(file.Size(), picture) {
+	if err != nil || !standsIn(file.Size(), picture, side) {
 		return nil, r.blame(err)
 	}
-	im, err := file.Reduce(media.PreviewSide)
+	im, err := file.Reduce(side)
 	if err = r.blame(err); err != nil || !file.Complete() {
 		return nil, err
 	}

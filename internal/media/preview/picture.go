@@ -24,15 +24,15 @@ func longer(size image.Point) int { return max(size.X, size.Y) }
 
 // standsIn reports whether a thumbnail can stand in for a picture: it is large
 // enough, and is not letterboxed or left over from before a crop.
-func standsIn(thumbnail, picture image.Point) bool {
-	off := fit(thumbnail, media.PreviewSide).Sub(fit(picture, media.PreviewSide))
-	return longer(thumbnail) >= media.PreviewSide && off.In(image.Rect(-2, -2, 3, 3))
+func standsIn(thumbnail, picture image.Point, side int) bool {
+	off := fit(thumbnail, side).Sub(fit(picture, side))
+	return longer(thumbnail) >= side && off.In(image.Rect(-2, -2, 3, 3))
 }
 
-// shrink scales im, which shows a picture of the given size, to the preview's.
-func shrink(im image.Image, picture image.Point) *image.NRGBA {
-	size, filter := fit(picture, media.PreviewSide), imaging.Hermite
-	if longer(im.Bounds().Size()) >= 3*media.PreviewSide {
+// shrink scales im, which shows a picture of the given size, to fit within side.
+func shrink(im image.Image, picture image.Point, side int) *image.NRGBA {
+	size, filter := fit(picture, side), imaging.Hermite
+	if longer(im.Bounds().Size()) >= 3*side {
 		filter = imaging.Box // as good at this ratio, for half the work
 	}
 	return imaging.Resize(im, size.X, size.Y, filter)

@@ -27,24 +27,31 @@ func Make(ctx context.Context, src media.Source, facts media.Facts) ([]byte, err
 		im  *image.NRGBA
 		err error
 	)
-	switch {
-	case facts.Kind == media.Video:
+	switch facts.Kind {
+	case media.Video:
 		im, err = poster(ctx, src, facts)
-	case facts.Kind == media.Audio:
+	case media.Audio:
 		im, err = waveform(ctx, src, facts.Format)
-	case facts.Format == media.JPEG:
-		im, err = previewJPEG(ctx, src, facts)
-	case facts.Format == media.HEIC:
-		im, err = previewHEIC(ctx, src)
-	case facts.Format == media.PNG, facts.Format == media.WebP:
-		im, err = previewWhole(ctx, src, facts)
 	default:
-		err = errNoPicture
+		im, err = Still(ctx, src, facts, media.PreviewSide)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return encode(im)
+}
+
+// Still returns a photo upright, opaque and in sRGB, of at most side pixels a side.
+func Still(ctx context.Context, src media.Source, facts media.Facts, side int) (*image.NRGBA, error) {
+	switch facts.Format {
+	case media.JPEG:
+		return previewJPEG(ctx, src, facts, side)
+	case media.HEIC:
+		return previewHEIC(ctx, src, side)
+	case media.PNG, media.WebP:
+		return previewWhole(ctx, src, facts, side)
+	}
+	return nil, errNoPicture
 }
 
 // Rate rates a photo by its sharpness and exposure, and a video by those and

@@ -68,7 +68,7 @@ func (s stretch) watch(ctx context.Context, src media.Source, format media.Forma
 	thin := "select='isnan(prev_selected_t)+gte(t-prev_selected_t,1/" + strconv.Itoa(maxFrameRate) + ")'"
 	var frames score.Stretch
 	job := ffmpeg.Job{
-		Demuxer: demuxer(format),
+		Demuxer: ffmpeg.Demuxer(format),
 		Source:  src,
 		Before:  []string{"-t", strconv.Itoa(s.seconds)},
 		After:   rawFrames(thin+","+scaleFilter(size)+","+ffmpeg.Describe, "gray", s.seconds*maxFrameRate),

@@ -12,7 +12,6 @@ import (
 	"github.com/disintegration/imaging"
 
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/media/preview/colour"
 	"hyraxtube/internal/media/preview/ffmpeg"
 )
 
@@ -36,7 +35,7 @@ func keyFrame(ctx context.Context, src media.Source, facts media.Facts, before t
 	size := fit(image.Pt(facts.Width, facts.Height), media.PreviewSide)
 	var im *image.NRGBA
 	job := ffmpeg.Job{
-		Demuxer: demuxer(facts.Format),
+		Demuxer: ffmpeg.Demuxer(facts.Format),
 		Source:  src,
 		// Finding stream info would read and decode frames only to describe them.
 		Before: []string{"-nofind_stream_info"},
@@ -56,7 +55,7 @@ func keyFrame(ctx context.Context, src media.Source, facts media.Facts, before t
 	if im == nil {
 		return nil, errNoFrame
 	}
-	frameSpace(log).Convert(im)
+	ffmpeg.Space(log.Primaries, log.Transfer).Convert(im)
 	return im, nil
 }
 
@@ -67,13 +66,6 @@ func blank(im *image.NRGBA) bool {
 		dark += share
 	}
 	return dark > 0.995
-}
-
-func demuxer(format media.Format) string {
-	if format == media.WebM {
-		return "matroska"
-	}
-	return "mov"
 }
 
 // rawFrames returns the options that output at most count frames of the video,
@@ -87,18 +79,6 @@ func rawFrames(filter, pixels string, count int) []string {
 
 func scaleFilter(size image.Point) string {
 	return fmt.Sprintf("scale=%d:%d:flags=area+accurate_rnd+full_chroma_int:out_range=pc", size.X, size.Y)
-}
-
-// ffmpeg's names for the code points that need converting.
-var (
-	primariesByName = map[string]int{"bt2020": colour.PrimariesBT2020, "smpte432": colour.PrimariesP3}
-	transferByName  = map[string]int{"smpte2084": colour.TransferPQ, "arib-std-b67": colour.TransferHLG}
-)
-
-// frameSpace returns the colour space of ffmpeg's frames. Tone mapping is done
-// here because the filter that ffmpeg needs for it is missing from some builds.
-func frameSpace(log *ffmpeg.Log) *colour.Space {
-	return colour.FromCodePoints(primariesByName[log.Primaries], transferByName[log.Transfer])
 }
 
 func isUnreadable(err error) bool { return errors.Is(err, media.ErrUnreadable) }

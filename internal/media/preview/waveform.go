@@ -19,7 +19,7 @@ import (
 func waveform(ctx context.Context, src media.Source, format media.Format) (*image.NRGBA, error) {
 	var peaks []int
 	_, err := ffmpeg.Job{
-		Demuxer: demuxer(format),
+		Demuxer: ffmpeg.Demuxer(format),
 		Source:  src,
 		After:   []string{"-map", "0:a:0", "-t", "60", "-ac", "1", "-ar", "16000", "-f", "s16le"},
 		Unit:    2 * 160, // 10 ms

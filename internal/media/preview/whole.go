@@ -16,12 +16,12 @@ import (
 
 // PNG and WebP have no reduced form, so they are decoded whole.
 
-func previewWhole(ctx context.Context, src media.Source, facts media.Facts) (*image.NRGBA, error) {
+func previewWhole(ctx context.Context, src media.Source, facts media.Facts, side int) (*image.NRGBA, error) {
 	im, err := decodeWhole(ctx, src, facts.Format)
 	if err != nil {
 		return nil, err
 	}
-	return upright(onWhite(shrink(im, im.Bounds().Size())), facts.Layout.Orientation), nil
+	return upright(onWhite(shrink(im, im.Bounds().Size(), side)), facts.Layout.Orientation), nil
 }
 
 func rateWhole(ctx context.Context, src media.Source, format media.Format) (media.Rating, error) {

@@ -1,5 +1,6 @@
 // Package ffmpeg runs the ffmpeg program, version 5.1 or later, on a file that
-// nobody vouches for, and streams out its raw frames or samples.
+// nobody vouches for, and streams out its raw frames or samples, or writes
+// another file.
 package ffmpeg
 
 import (
@@ -39,16 +40,58 @@ type Job struct {
 	Each func([]byte)
 }
 
+// Demuxer returns ffmpeg's name for the container of a video or a sound.
+func Demuxer(format media.Format) string {
+	if format == media.WebM {
+		return "matroska"
+	}
+	return "mov"
+}
+
+// Installed returns a media.ErrUnsupported if ffmpeg is missing.
+func Installed() error {
+	_, err := find("ffmpeg")
+	return err
+}
+
+func find(name string) (string, error) {
+	program, err := exec.LookPath(name)
+	if err != nil {
+		return "", media.Errorf(media.ErrUnsupported, "%s is not installed", name)
+	}
+	return program, nil
+}
+
 // Run runs the job to its end. The error is a media.ErrUnsupported if ffmpeg
 // is missing or too old, a media.ErrUnreadable if it rejects the input, and the
 // input's own if that could not be read. No output at all is not an error.
 func (j Job) Run(ctx context.Context) (*Log, error) {
-	program, err := exec.LookPath("ffmpeg")
-	if err != nil {
-		return nil, media.Errorf(media.ErrUnsupported, "ffmpeg is not installed")
-	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
+	// One thread: Android kills a child process that works several cores.
+	return j.run(ctx, command{
+		name: "ffmpeg", threads: 1, global: quiet(1), output: []string{"-threads", "1", "pipe:1"},
+		stdout: &units{unit: make([]byte, 0, j.Unit), each: j.Each},
+	})
+}
+
+func quiet(threads int) []string {
+	return []string{"-nostdin", "-nostats", "-loglevel", "info", "-filter_threads", strconv.Itoa(threads)}
+}
+
+// command is what differs between the ways of running a job.
+type command struct {
+	name, dir      string
+	threads        int
+	global, output []string // the first options, and the last
+	stdout         io.Writer
+}
+
+func (j Job) run(ctx context.Context, c command) (*Log, error) {
+	program, err := find(c.name)
+	if err != nil {
+		return nil, err
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	in, err := j.open(ctx, fail)
@@ -57,14 +100,12 @@ func (j Job) Run(ctx context.Context) (*Log, error) {
 	}
 	defer in.close()
 
-	// One thread: Android kills a child process that works several cores.
-	cmd := exec.CommandContext(ctx, program, slices.Concat(
-		[]string{"-nostdin", "-hide_banner", "-nostats", "-loglevel", "info", "-filter_threads", "1"},
-		[]string{"-threads", "1", "-max_pixels", strconv.Itoa(MaxPixels), "-f", j.Demuxer},
-		j.Before, in.args, j.After, []string{"-threads", "1", "pipe:1"})...)
+	cmd := exec.CommandContext(ctx, program, slices.Concat(c.global,
+		[]string{"-hide_banner", "-threads", strconv.Itoa(c.threads), "-max_pixels", strconv.Itoa(MaxPixels), "-f", j.Demuxer},
+		j.Before, in.args, j.After, c.output)...)
 	log := new(Log)
-	cmd.Env = append(os.Environ(), "no_proxy=*", "AV_LOG_FORCE_NOCOLOR=1")
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.stdin, &units{unit: make([]byte, 0, j.Unit), each: j.Each}, log
+	cmd.Dir, cmd.Env = c.dir, append(os.Environ(), "no_proxy=*", "AV_LOG_FORCE_NOCOLOR=1")
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.stdin, c.stdout, log
 	cmd.WaitDelay = 10 * time.Second
 	err = cmd.Run()
 	exit, exited := errors.AsType[*exec.ExitError](err)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
@@ -29,8 +30,9 @@ func (j Job) open(ctx context.Context, fail func(error)) (input, error) {
 		return pipe(j.Stream, fail), nil
 	}
 	if file, ok := j.Source.(*media.File); ok {
+		path, err := filepath.Abs(file.Name())
 		// The prefix keeps a name such as "concat:a|b" or "-y" a name.
-		return input{args: []string{"-protocol_whitelist", "file", "-i", "file:" + file.Name()}, close: func() {}}, nil
+		return input{args: []string{"-protocol_whitelist", "file", "-i", "file:" + path}, close: func() {}}, err
 	}
 	return serve(ctx, j.Source, fail)
 }

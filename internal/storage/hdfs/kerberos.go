@@ -46,7 +46,7 @@ func (k *kerberos) connect(connect func(*krb.Client) (*session, error)) (*sessio
 		login.Destroy()
 		return nil, err
 	}
-	go k.replace(login) // it waits for other handshakes, which this caller need not
+	k.replace(login)
 	return s, nil
 }
 

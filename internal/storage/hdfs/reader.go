@@ -25,13 +25,14 @@ var (
 // one caller at a time. It needs the NameNode no further, unless the
 // cluster protects its data on the wire.
 type reader struct {
-	name    string
-	id      uint64
-	size    int64
-	stale   time.Time // when Open stops trusting it
-	changes uint64    // the file's count, before the NameNode was asked
-	session *session
-	file    *hdfs.FileReader
+	name      string
+	id        uint64
+	size      int64
+	stale     time.Time // when Open stops trusting it
+	changes   uint64    // the file's count, before the NameNode was asked
+	protected bool      // DataNodes are greeted with SASL
+	session   *session
+	file      *hdfs.FileReader
 
 	offset, end int64 // of what DataNodes are being asked for
 }
@@ -52,7 +53,7 @@ func (r *Rack) reader(ctx context.Context, name string) (*reader, error) {
 
 // locate asks the NameNode about a file.
 func (r *Rack) locate(ctx context.Context, name string) (*reader, error) {
-	rd := &reader{name: name, stale: time.Now().Add(fresh), changes: r.changesOf(name).Load()}
+	rd := &reader{name: name, stale: time.Now().Add(fresh), changes: r.changesOf(name).Load(), protected: r.options.DataTransferProtection != ""}
 	c := r.call(ctx)
 	if err := c.do(rd.open); err != nil {
 		c.end()
@@ -88,7 +89,8 @@ func (rd *reader) open(s *session) (err error) {
 	if err != nil {
 		return err
 	}
-	if rd.session = s; !defaults.EncryptDataTransfer && !s.protected { // or it will ask for a key
+	rd.session = s
+	if rd.protected = rd.protected || defaults.EncryptDataTransfer; !rd.protected { // or each dial asks for a key
 		s.hangUp()
 	}
 	return nil
@@ -98,7 +100,9 @@ func (rd *reader) open(s *session) (err error) {
 func (rd *reader) read(p []byte, offset, end int64, how approach) (int, error) {
 	if !rd.at(offset) {
 		rd.rest()
-		rd.end = end
+		if rd.end = end; rd.protected { // all the rest will be sent, so stay for it
+			rd.end = rd.size
+		}
 		if _, err := rd.file.Seek(offset, io.SeekStart); err != nil {
 			return 0, err
 		}

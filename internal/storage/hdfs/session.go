@@ -31,11 +31,10 @@ var (
 // It also waits for no other caller's lock, and remembers no old failure.
 type session struct {
 	*hdfs.Client
-	ctx       context.Context
-	cut       context.CancelFunc // closes every connection
-	nameNode  *nameNodeConn
-	hangUp    func() // leaves only DataNodes within reach
-	protected bool   // DataNodes are greeted with SASL
+	ctx      context.Context
+	cut      context.CancelFunc // closes every connection
+	nameNode *nameNodeConn
+	hangUp   func() // leaves only DataNodes within reach
 	link
 }
 
@@ -48,7 +47,7 @@ func (r *Rack) connect(ctx context.Context, address string) (*session, error) {
 }
 
 func (r *Rack) connectAs(ctx context.Context, address string, login *krb.Client) (*session, error) {
-	s := &session{protected: r.options.DataTransferProtection != "", link: link{nodes: &r.dataNodes}}
+	s := &session{link: link{nodes: &r.dataNodes}}
 	s.ctx, s.cut = context.WithCancel(r.life)
 	defer context.AfterFunc(ctx, s.cut)()
 	raw, err := dial(s.ctx, address, nameNodePatience)

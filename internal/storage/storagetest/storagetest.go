@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,13 +23,16 @@ const key = "event=e/videos/ab/item.mp4"
 // Run checks the racks that open returns. Each must be empty.
 func Run(t *testing.T, open func(*testing.T) storage.Rack) {
 	for name, test := range map[string]func(*testing.T, storage.Rack){
-		"ReadsAtAnyOffset":        readsAtAnyOffset,
-		"Missing":                 missing,
-		"FailedPutChangesNothing": failedPutChangesNothing,
-		"PutIsAtomic":             putIsAtomic,
-		"Import":                  imports,
-		"KeysStayInside":          keysStayInside,
-		"List":                    lists,
+		"ReadsAtAnyOffset":           readsAtAnyOffset,
+		"Missing":                    missing,
+		"FailedPutChangesNothing":    failedPutChangesNothing,
+		"PutIsAtomic":                putIsAtomic,
+		"Import":                     imports,
+		"KeysStayInside":             keysStayInside,
+		"List":                       lists,
+		"SeveralBlocks":              severalBlocks,
+		"OpenSeesTheLatest":          openSeesTheLatest,
+		"PutsAndRemovesShareAFolder": putsAndRemovesShareAFolder,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}
@@ -55,8 +57,7 @@ func content(t *testing.T, rack storage.Rack) string {
 
 func readsAtAnyOffset(t *testing.T, rack storage.Rack) {
 	for _, size := range []int{0, 1, 5000} {
-		data := make([]byte, size)
-		_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+		data := Noise(size)
 		must(t, rack.Put(t.Context(), key, bytes.NewReader(data)))
 		f, err := rack.Open(t.Context(), key)
 		must(t, err)
@@ -70,6 +71,33 @@ func missing(t *testing.T, rack storage.Rack) {
 	must(t, rack.Remove(t.Context(), key))
 	if _, err := rack.Open(t.Context(), key); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("Open after Remove: %v", err)
+	}
+}
+
+func openSeesTheLatest(t *testing.T, rack storage.Rack) {
+	for _, text := range []string{"first", "second", ""} {
+		must(t, rack.Put(t.Context(), key, strings.NewReader(text)))
+		if got := content(t, rack); got != text {
+			t.Errorf("content = %q, want %q", got, text)
+		}
+	}
+	must(t, rack.Remove(t.Context(), key))
+	if _, err := rack.Open(t.Context(), key); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("Open after Remove: %v", err)
+	}
+}
+
+func putsAndRemovesShareAFolder(t *testing.T, rack storage.Rack) {
+	var writers sync.WaitGroup
+	defer writers.Wait()
+	for _, key := range []string{key + "1", key + "2", key + "3"} {
+		writers.Go(func() {
+			for range 10 {
+				if err := errors.Join(rack.Put(t.Context(), key, strings.NewReader("")), rack.Remove(t.Context(), key)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -10,59 +11,36 @@ import (
 	"hyraxtube/internal/media"
 )
 
-type newEvent struct {
-	Name    string        `json:"name"`
-	Zone    string        `json:"zone" doc:"An IANA time zone" example:"Europe/Madrid"`
-	Start   *time.Time    `json:"start,omitempty" nullable:"true" doc:"Now, by default"`
-	End     *time.Time    `json:"end,omitempty" nullable:"true"`
-	Venue   *media.Circle `json:"venue,omitempty" doc:"Agents hold back what was shot outside it. The radius is in metres."`
-	Collect media.Collect `json:"collect,omitempty" enum:"wanted,all" doc:"Which originals move to the server rack; wanted, by default"`
-}
-
 type event struct {
-	ID       media.EventID   `json:"id"`
-	Name     string          `json:"name"`
-	Zone     string          `json:"zone"`
-	Start    time.Time       `json:"start"`
-	End      *time.Time      `json:"end"`
-	Venue    *media.Circle   `json:"venue,omitempty"`
-	Collect  media.Collect   `json:"collect" enum:"wanted,all"`
-	Terms    string          `json:"terms"`
-	Sections []media.Section `json:"sections" nullable:"false"`
-	Plan     *plan           `json:"plan,omitempty"`
-	Code     string          `json:"code,omitempty" doc:"For the organiser only"`
-	JoinURL  string          `json:"join_url,omitempty" doc:"For the organiser only"`
-}
-
-type plan struct {
-	media.Point
-	Width    float64 `json:"width"`
-	Rotation float64 `json:"rotation"`
-	URL      string  `json:"url"`
+	ID         media.EventID   `json:"id"`
+	Name       string          `json:"name"`
+	Zone       string          `json:"zone"`
+	Start      time.Time       `json:"start"`
+	End        *time.Time      `json:"end"`
+	Venue      *media.Circle   `json:"venue,omitempty"`
+	Collect    media.Collect   `json:"collect" enum:"wanted,all"`
+	Terms      string          `json:"terms"`
+	KeepUntil  *time.Time      `json:"keep_until"`
+	Reviewed   bool            `json:"reviewed"`
+	UploadOnly bool            `json:"upload_only"`
+	Reveal     *time.Time      `json:"reveal"`
+	AutoWall   bool            `json:"auto_wall"`
+	Sections   []media.Section `json:"sections" nullable:"false"`
+	Plan       *plan           `json:"plan,omitempty"`
+	Code       string          `json:"code,omitempty" doc:"For organisers only"`
+	JoinURL    string          `json:"join_url,omitempty" doc:"For organisers only"`
 }
 
 func (s *server) showEvent(ctx context.Context, e media.Event) event {
-	shown := event{ID: e.ID, Name: e.Name, Zone: e.Zone, Start: e.Start, End: orNull(e.End), Venue: e.Venue, Collect: e.Collect}
-	shown.Terms, shown.Sections = e.Terms, append([]media.Section{}, e.Sections...)
-	if p := e.Plan; p != nil {
-		shown.Plan = &plan{p.Point, p.Width, p.Rotation, prefix + "/events/" + string(e.ID) + "/plan?v=" + p.Picture}
+	shown := event{
+		ID: e.ID, Name: e.Name, Zone: e.Zone, Start: e.Start, End: orNull(e.End), Venue: e.Venue, Collect: e.Collect,
+		Terms: e.Terms, KeepUntil: orNull(e.KeepUntil), Reviewed: e.Reviewed, UploadOnly: e.UploadOnly, Reveal: orNull(e.Reveal),
+		AutoWall: e.AutoWall, Sections: append([]media.Section{}, e.Sections...), Plan: showPlan(e),
 	}
 	if invitation, err := s.library.Invitation(ctx, caller(ctx), e.ID); err == nil {
 		shown.Code, shown.JoinURL = invitation.Code, invitation.URL
 	}
 	return shown
-}
-
-func (s *server) createEvent(ctx context.Context, in *struct{ Body newEvent }) (*reply[event], error) {
-	e := media.Event{Name: in.Body.Name, Zone: in.Body.Zone, Venue: in.Body.Venue, Collect: in.Body.Collect}
-	if in.Body.Start != nil {
-		e.Start = *in.Body.Start
-	}
-	if in.Body.End != nil {
-		e.End = *in.Body.End
-	}
-	e, err := s.library.CreateEvent(ctx, caller(ctx), e)
-	return respond(ctx, s.showEvent(ctx, e), err)
 }
 
 func (s *server) getEvent(ctx context.Context, in *byID[media.EventID]) (*reply[event], error) {
@@ -83,16 +61,34 @@ func (s *server) listEvents(ctx context.Context, _ *struct{}) (*reply[eventList]
 	return respond(ctx, list, err)
 }
 
+func (s *server) changeCode(ctx context.Context, in *byID[media.EventID]) (*reply[event], error) {
+	e, err := s.library.ChangeCode(ctx, caller(ctx), in.ID)
+	return respond(ctx, s.showEvent(ctx, e), err)
+}
+
 func qrOp() huma.Operation {
 	o := op("GET", "/events/{id}/qr", "getQR", "Get the QR code of an event's join URL (organiser)")
+	o.Parameters = []*huma.Param{{Name: "section", In: "query", Description: "The id of the section to join in.", Schema: &huma.Schema{Type: "string"}}}
 	o.Responses = map[string]*huma.Response{"200": answer("The QR code", "image/svg+xml", binary)}
 	return o
 }
 
 func (s *server) qr(w http.ResponseWriter, r *http.Request, id string) error {
-	invitation, err := s.library.Invitation(r.Context(), caller(r.Context()), media.EventID(id))
+	ctx := r.Context()
+	invitation, err := s.library.Invitation(ctx, caller(ctx), media.EventID(id))
 	if err != nil {
 		return err
+	}
+	if section := r.URL.Query().Get("section"); section != "" {
+		e, err := s.library.Event(ctx, caller(ctx), media.EventID(id))
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(e.Sections, func(s media.Section) bool { return s.ID == section })
+		if i < 0 {
+			return media.NoSuch("section")
+		}
+		invitation = invitation.To(e.Sections[i])
 	}
 	image, err := invitation.QR()
 	if err != nil {

@@ -59,3 +59,8 @@ func (r reads) EventByCode(ctx context.Context, code string) (media.Event, error
 func (r reads) Events(ctx context.Context) ([]media.Event, error) {
 	return all(ctx, r, scanEvent, `SELECT `+eventColumns+` FROM events ORDER BY starts DESC, id`)
 }
+
+// ItemsNotDeleted returns an event's live items, and the lost ones, which may come back.
+func (r reads) ItemsNotDeleted(ctx context.Context, event media.EventID) ([]media.Item, error) {
+	return r.items(ctx, `WHERE i.event = ? AND i.state != 'deleted'`, event)
+}

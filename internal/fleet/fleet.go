@@ -59,6 +59,10 @@ func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr,
 	}
 	f.enter(p)
 	defer f.leave(p)
+	// An edit made since the welcome found no phone to hang up on.
+	if latest, err := f.catalog.Event(ctx, event.ID); err != nil || !sameRules(event, latest) {
+		return err
+	}
 
 	ctx, cancel := context.WithCancel(ctx)
 	var informer sync.WaitGroup

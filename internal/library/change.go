@@ -22,9 +22,18 @@ func (l *Library) change(ctx context.Context, id media.ItemID, change func(*medi
 
 // changeAll changes, in one write, those of the items that are live. It returns
 // them once the signed URLs that the change voids have stopped working.
-func (l *Library) changeAll(ctx context.Context, ids []media.ItemID, change func(*media.Item) error) (changed []media.Item, err error) {
+func (l *Library) changeAll(ctx context.Context, ids []media.ItemID, change func(*media.Item) error) ([]media.Item, error) {
+	return l.changeFound(ctx, func(*catalog.Tx) ([]media.ItemID, error) { return ids, nil }, change)
+}
+
+// changeFound is changeAll for the items that find names at the start of the write.
+func (l *Library) changeFound(ctx context.Context, find func(*catalog.Tx) ([]media.ItemID, error), change func(*media.Item) error) (changed []media.Item, err error) {
 	revoked := map[media.PhoneID]media.Item{}
 	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
+		ids, err := find(tx)
+		if err != nil {
+			return err
+		}
 		save := func(id media.ItemID, change func(*media.Item) error) (before, it media.Item, err error) {
 			if before, err = tx.Item(ctx, id); errors.Is(err, media.ErrNotFound) {
 				return before, it, nil

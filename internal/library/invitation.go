@@ -1,11 +1,8 @@
 package library
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-
-	"github.com/yeqown/go-qrcode/v2"
+	"net/url"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
@@ -27,32 +24,23 @@ func (l *Library) Invitation(ctx context.Context, caller access.Caller, id media
 	return Invitation{Code: e.Code, URL: phonelink.JoinURL{Base: l.PublicURL, Code: e.Code, Key: l.HubKey}.String()}, nil
 }
 
+// To returns the invitation to one of the event's sections.
+func (i Invitation) To(section media.Section) Invitation {
+	i.URL += "?section=" + url.QueryEscape(section.ID)
+	return i
+}
+
 // QR returns the URL as a QR code, in SVG so that it prints sharply at any size.
 func (i Invitation) QR() ([]byte, error) {
-	code, err := qrcode.NewWith(i.URL, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
-	if err != nil {
-		return nil, err
-	}
-	var image svg
-	err = code.Save(&image)
-	return image.Bytes(), err
+	code, err := NewQR(i.URL)
+	return code.SVG(), err
 }
 
-// svg is a qrcode.Writer.
-type svg struct{ bytes.Buffer }
-
-func (s *svg) Write(modules qrcode.Matrix) error {
-	const margin = 4 // modules of white, which scanners need
-	side := modules.Width() + 2*margin
-	fmt.Fprintf(&s.Buffer, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[1]d" shape-rendering="crispEdges">`+
-		`<rect width="%[1]d" height="%[1]d" fill="#fff"/><path d="`, side)
-	modules.Iterate(qrcode.IterDirection_ROW, func(x, y int, module qrcode.QRValue) {
-		if module.IsSet() {
-			fmt.Fprintf(&s.Buffer, "M%d %dh1v1h-1z", x+margin, y+margin)
-		}
+// ChangeCode gives an event a new code. The old one admits nobody more, and
+// whoever has joined stays, since they are known by their credential.
+func (l *Library) ChangeCode(ctx context.Context, caller access.Caller, id media.EventID) (media.Event, error) {
+	return l.changeEvent(ctx, caller, id, func(e *media.Event) error {
+		e.Code = access.NewCode()
+		return nil
 	})
-	_, err := s.WriteString(`"/></svg>`)
-	return err
 }
-
-func (*svg) Close() error { return nil }

@@ -74,3 +74,8 @@ func (e Event) Sealed(now time.Time) bool {
 
 // Outside reports whether a place is known to be outside the venue.
 func (e Event) Outside(p *Point) bool { return p != nil && e.Venue != nil && !e.Venue.Contains(*p) }
+
+// SameVenue reports whether two events have the same venue, or both none.
+func (e Event) SameVenue(other Event) bool {
+	return e.Venue == other.Venue || e.Venue != nil && other.Venue != nil && *e.Venue == *other.Venue
+}

@@ -50,7 +50,7 @@ linters:
       rules:
         row-0:
           list-mode: lax
-          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli,watch}/**", "**/static/*.go", "**/templates/*.go"]
+          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli,watch,pack}/**", "**/static/*.go", "**/templates/*.go"]
           deny: [{pkg: hyraxtube/, desc: row 0 imports only the vocabulary}]
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:
@@ -85,7 +85,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/cli, hyraxtube/internal/phonelink, hyraxtube/internal/jobs, hyraxtube/phoneagent]
         row-6:
           list-mode: lax
-          files: ["!$test", "**/internal/{library,backup}/**"]
+          files: ["!$test", "**/internal/{library,backup,studio}/**"]
           deny:
             - {pkg: hyraxtube/api, desc: row 6 imports only rows 0 to 5}
             - {pkg: hyraxtube/web, desc: row 6 imports only rows 0 to 5}

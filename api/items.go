@@ -34,6 +34,7 @@ type item struct {
 	Curve         []*int               `json:"curve,omitempty" doc:"The quality of each second, or null where unmeasured. Searches leave it out."`
 	Available     bool                 `json:"available" doc:"Whether a copy can be reached now"`
 	Favourite     bool                 `json:"favourite" doc:"Whether it is one of the caller's"`
+	Rendition     bool                 `json:"rendition" doc:"Whether to show the rendition: the original may not play in every browser, or is not for the caller"`
 	Copies        []itemCopy           `json:"copies" nullable:"false"`
 }
 
@@ -49,7 +50,7 @@ func showBrief(it library.Item) item {
 		Caption: it.Caption, Visibility: it.Visibility, Replication: it.Replication(),
 		Kind: it.Kind, ContentType: media.ContentType(it.Kind, it.Format), Size: it.Size, Digest: it.Digest.String(),
 		Start: it.Start, TimeSource: it.TimeSource, Duration: float64(it.Duration.Milliseconds()) / 1000,
-		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Copies: make([]itemCopy, len(it.Copies)),
+		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Rendition: it.Rendition, Copies: make([]itemCopy, len(it.Copies)),
 	}
 	shown.Favourite = it.Favourite
 	if it.Place != nil {

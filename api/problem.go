@@ -35,6 +35,9 @@ func problem(ctx context.Context, err error) error {
 
 // writeProblem is problem for handlers that huma does not run.
 func writeProblem(w http.ResponseWriter, r *http.Request, err error) {
+	if mediahttp.WriteUnfinished(w, err) {
+		return
+	}
 	status, message := explain(r.Context(), err)
 	mediahttp.WriteProblem(w, status, message)
 }

@@ -41,6 +41,7 @@ func New(lib *library.Library) http.Handler {
 	get("/events/new", s.closed(s.showCreate))
 	r.Post("/events/new", s.closed(s.create))
 	get("/events/{id}", s.closed(s.browse))
+	r.Post("/events/{id}/zip", s.closed(s.zip))
 	get("/events/{id}/invitation", s.closed(s.invitation))
 	r.Post("/events/{id}/upload", s.closed(s.upload))
 

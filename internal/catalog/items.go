@@ -15,7 +15,7 @@ const selectItems = `SELECT i.number, i.id, i.event, i.guest, (SELECT name FROM 
 	coalesce(i.phone, ''), i.state, i.version,
 	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
 	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
-	i.codec, i.hdr, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair
+	i.codec, i.hdr, i.exotic, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair
 	FROM items i `
 
 func scanItem(rows *sql.Rows) (it media.Item, err error) {
@@ -25,7 +25,7 @@ func scanItem(rows *sql.Rows) (it media.Item, err error) {
 	err = rows.Scan(&it.Number, &it.ID, &it.Event, &it.Owner, &it.GuestName, &it.Phone, &it.State, &it.Version,
 		&it.Epoch, &published, &it.Visibility, &it.Caption, &it.Asked, &it.Wanted, &it.OnPhone, &it.OnServer, &it.Name, &it.Size,
 		&digest, &it.Kind, &it.Format, &start, &it.TimeSource, &duration, &it.Width, &it.Height, &lat, &lon, &it.Device,
-		&it.Codec, &it.HDR, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve,
+		&it.Codec, &it.HDR, &it.Exotic, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve,
 		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair)
 	it.Published, it.Start, it.Duration = fromMillis(published), fromMillis(start), time.Duration(duration)*time.Millisecond
 	copy(it.Digest[:], digest)

@@ -16,16 +16,17 @@ import (
 
 // What a data directory holds.
 const (
-	catalogFile  = "catalog.db"
-	lockFile     = "lock"
-	rackDir      = "rack"
-	previewsDir  = "previews"
-	cacheDir     = "cache"
-	incomingDir  = "incoming"
-	spoolDir     = "spool"
-	rangesDir    = "ranges"
-	snapshotsDir = "snapshots"
-	restoringDir = "restoring"
+	catalogFile   = "catalog.db"
+	lockFile      = "lock"
+	rackDir       = "rack"
+	previewsDir   = "previews"
+	cacheDir      = "cache"
+	incomingDir   = "incoming"
+	renditionsDir = "renditions"
+	spoolDir      = "spool"
+	rangesDir     = "ranges"
+	snapshotsDir  = "snapshots"
+	restoringDir  = "restoring"
 )
 
 // data is a data directory.
@@ -84,7 +85,7 @@ func (d *data) checkOwn() error {
 	if d.hasCatalog() {
 		return nil
 	}
-	for _, name := range []string{restoringDir, rackDir, cacheDir, incomingDir, spoolDir, rangesDir, snapshotsDir} {
+	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, incomingDir, spoolDir, rangesDir, snapshotsDir} {
 		if entries, _ := os.ReadDir(d.path(name)); len(entries) > 0 {
 			return fmt.Errorf("%s has files in %s but no %s; make one with \"hyraxtube restore\", or choose another --data", d.dir, name, catalogFile)
 		}

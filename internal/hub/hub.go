@@ -21,6 +21,8 @@ type Config struct {
 	// that was last used, or on the first start one under Data.
 	Rack      string
 	RackCache int64 // bytes of a rack in HDFS to keep on the local disk
+	// RenditionCache is the bytes of renditions to keep; 0 is the default.
+	RenditionCache int64
 	// AdminToken is the organiser's credential, in place of the stored one.
 	AdminToken string
 	// VenueNets is the venue's network; by default, the hub's own private subnets.
@@ -34,6 +36,9 @@ type Config struct {
 // DefaultSummarizeEvery has a clip rated within seconds. A run with nothing new
 // costs next to nothing; one with any change rewrites a part of the index.
 const DefaultSummarizeEvery = 2 * time.Second
+
+// DefaultRenditionCache holds a couple of hours of video.
+const DefaultRenditionCache = 8 << 30
 
 // shutdownGrace is how long requests in progress get to finish.
 const shutdownGrace = 3 * time.Second
@@ -85,6 +90,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Index.Run(ctx) })
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
 	h.workers.Go(func() { h.library.Live.Run(ctx) })
+	h.workers.Go(func() { h.library.Studio.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
 	h.workers.Go(func() { h.rack.run(ctx) })

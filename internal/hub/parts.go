@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/storage/disk"
+	"hyraxtube/internal/studio"
 	"hyraxtube/internal/transfer"
 	"hyraxtube/summarizer"
 )
@@ -93,6 +95,11 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	deliverer := delivery.New(d.catalog, phones, transfers, previews, config.VenueNets)
+	renditions, err := studio.New(d.catalog, transfers, deliverer.Want, d.path(renditionsDir), cmp.Or(config.RenditionCache, DefaultRenditionCache))
+	if err != nil {
+		return nil, err
+	}
 	return &parts{
 		data:       d,
 		rack:       layers,
@@ -109,7 +116,8 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Fleet:     phones,
 			Live:      live.New(d.catalog),
 			Ingest:    in,
-			Delivery:  delivery.New(d.catalog, phones, transfers, previews, config.VenueNets),
+			Delivery:  deliverer,
+			Studio:    renditions,
 			PublicURL: config.PublicURL,
 			HubKey:    identity.Fingerprint,
 		},

@@ -7,6 +7,7 @@ import (
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/studio"
 )
 
 // Item is an item and where it is at this moment.
@@ -16,6 +17,8 @@ type Item struct {
 	Copies []Copy
 	// Available means that a copy can be reached now.
 	Available bool
+	// Rendition means that the original may not play in every browser, or is not for the caller.
+	Rendition bool
 	// Favourite means that it is one of the caller's.
 	Favourite bool
 }
@@ -35,7 +38,7 @@ func (l *Library) locate(caller access.Caller, it media.Item) Item {
 		it.Named = ""
 	}
 	reachable := l.Delivery.ServerReachable(it)
-	located := Item{Item: it, Available: reachable}
+	located := Item{Item: it, Available: reachable, Rendition: studio.Needed(it.Facts) || !caller.CanPlace(it)}
 	if phone, here := l.Fleet.Holder(it); here {
 		located.Copies, located.Available = append(located.Copies, Copy{phone.Rack(), true}), true
 	} else if it.OnPhone {
@@ -72,10 +75,7 @@ func (l *Library) ServeOriginal(w http.ResponseWriter, r *http.Request, caller a
 	if err != nil {
 		return err
 	}
-	if !caller.CanPlace(it) {
-		return media.Errorf(media.ErrForbidden, "this item is shared without its location, which its original holds")
-	}
-	return l.Delivery.Original(w, r, caller.Key, it)
+	return l.serveContent(w, r, caller, it)
 }
 
 // ServePreview is ServeOriginal for an item's preview.

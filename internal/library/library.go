@@ -16,6 +16,7 @@ import (
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/studio"
 )
 
 // Library is made by filling in all of its fields. An error that a user can act
@@ -29,10 +30,14 @@ type Library struct {
 	Fleet    *fleet.Fleet
 	Ingest   *ingest.Ingest
 	Delivery *delivery.Delivery
+	Studio   *studio.Studio
 	Live     *live.Feed
 
 	// PublicURL is the scheme and host at which guests reach the hub.
 	PublicURL string
+	// SecureURL is the same for HTTPS, which recording and locating need, or ""
+	// if the hub has none. A guest is signed in at both.
+	SecureURL string
 	HubKey    phonelink.Fingerprint
 }
 

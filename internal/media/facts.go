@@ -18,6 +18,8 @@ type Facts struct {
 	Codec string `json:"codec,omitempty"`
 	// HDR marks HLG, PQ and Dolby Vision video, which needs tone mapping.
 	HDR bool `json:"hdr,omitempty"`
+	// Exotic marks an MP4 whose sound is not AAC, or whose H.264 is beyond the High profile.
+	Exotic bool `json:"exotic,omitempty"`
 	// LiveID is shared by the still and the clip of a Live Photo.
 	LiveID string `json:"live_id,omitempty"`
 

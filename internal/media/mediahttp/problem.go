@@ -2,9 +2,12 @@ package mediahttp
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 	"net/http"
+
+	"hyraxtube/internal/media"
 )
 
 // ProblemType is the content type of an error.
@@ -13,9 +16,24 @@ const ProblemType = "application/problem+json"
 // WriteProblem answers with an RFC 9457 problem.
 func WriteProblem(w http.ResponseWriter, status int, detail string) {
 	maps.Copy(w.Header(), Advise(status))
+	writeProblem(w, status, map[string]any{"detail": detail})
+}
+
+// WriteUnfinished answers with a problem that has the progress, if err is a
+// *media.Unfinished, and reports whether it is.
+func WriteUnfinished(w http.ResponseWriter, err error) bool {
+	unfinished, ok := errors.AsType[*media.Unfinished](err)
+	if ok {
+		w.Header().Set("Retry-After", "1") // the next request waits, too
+		writeProblem(w, http.StatusServiceUnavailable, map[string]any{"detail": unfinished.Why, "progress": unfinished.Progress})
+	}
+	return ok
+}
+
+func writeProblem(w http.ResponseWriter, status int, problem map[string]any) {
 	w.Header().Set("Content-Type", ProblemType)
 	w.WriteHeader(status)
-	problem := map[string]any{"title": http.StatusText(status), "status": status, "detail": detail}
+	problem["title"], problem["status"] = http.StatusText(status), status
 	_ = json.NewEncoder(w).Encode(problem) // fails only if the client has gone
 }
 

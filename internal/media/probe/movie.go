@@ -22,6 +22,7 @@ func (e *evidence) readMovie(s span) error {
 	if video, ok := mainVideo(tracks); ok {
 		e.Kind, e.Format = media.Video, movieFormat(s)
 		e.Codec, e.HDR = video.codec(), video.hdr()
+		e.Exotic = video.beyondHigh()
 		e.Width, e.Height = video.size()
 		if turnsQuarter(mvhd.from(24 + 3*mvhd.wordSize())) {
 			e.Width, e.Height = e.Height, e.Width
@@ -30,6 +31,10 @@ func (e *evidence) readMovie(s span) error {
 		e.Kind, e.Format = media.Audio, media.M4A
 	} else {
 		return errNoTracks
+	}
+
+	if first := slices.IndexFunc(tracks, func(t track) bool { return t.handler == "soun" }); first >= 0 {
+		e.Exotic = e.Exotic || tracks[first].entry.kind != "mp4a"
 	}
 
 	if o.fragments.size > 0 {

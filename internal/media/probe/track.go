@@ -101,6 +101,13 @@ func (t track) hdr() bool {
 	return false
 }
 
+// beyondHigh reports whether a track is H.264 with more bits or more colour
+// than a phone decodes.
+func (t track) beyondHigh() bool {
+	const highProfile = 100
+	return t.extensions().find("avcC").uint(1, 1) > highProfile
+}
+
 // isHDR reports whether an H.273 transfer function is PQ or HLG.
 func isHDR(transfer int64) bool { return transfer == 16 || transfer == 18 }
 

@@ -1,0 +1,79 @@
+package studio
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/probe"
+	"hyraxtube/internal/transfer"
+)
+
+// fetchShare is the part of a job's progress that fetching from a phone is.
+const fetchShare = 0.3
+
+// original is an item's original, within a job's reach.
+type original struct {
+	item      media.Item
+	transfers *transfer.Transfers
+	// pulled, if set, holds all of it, even after the phone has left or the
+	// cache has handed it to the server rack.
+	pulled *transfer.Reader
+}
+
+// fetch brings to the hub an original that is only on its phone, so that no
+// core waits for the air. The item becomes wanted, and the replicator shares
+// the one crossing. A cut reads only its own ranges, as it goes.
+func (s *Studio) fetch(j *job) (original, error) {
+	// The reader comes first: were the item stored after the look at the
+	// catalog, a later one would find the cache empty and pull it again.
+	pulled, err := s.transfers.FromPhone(j.ctx, j.Item)
+	if err != nil {
+		return original{}, err
+	}
+	o := original{transfers: s.transfers}
+	if o.item, err = s.catalog.Item(j.ctx, j.Item.ID); err == nil && !o.item.OnServer && !j.isCut() {
+		if !o.item.Wanted {
+			err = s.want(j.ctx, o.item.ID)
+		}
+		if err == nil {
+			err = drain(pulled, j.step(fetchShare))
+		}
+		if err == nil {
+			o.pulled = pulled
+			return o, nil
+		}
+	}
+	_ = pulled.Close() // it never fails
+	return o, err
+}
+
+func drain(r *transfer.Reader, progress func(float64)) error {
+	const step = 1 << 20
+	for read := int64(0); read < r.Size(); read += step {
+		progress(float64(read) / float64(r.Size()))
+		if _, err := io.CopyN(io.Discard, r, min(step, r.Size()-read)); err != nil {
+			return err
+		}
+	}
+	progress(1)
+	return nil
+}
+
+func (o original) examine(ctx context.Context, use func(media.Source, media.Facts) error) error {
+	if o.pulled == nil {
+		return o.transfers.Examine(ctx, o.item, use)
+	}
+	facts, err := probe.Read(o.pulled, o.item.Name, time.UTC)
+	if err != nil {
+		return err
+	}
+	return use(o.pulled, facts)
+}
+
+func (o original) close() {
+	if o.pulled != nil {
+		_ = o.pulled.Close() // it never fails
+	}
+}

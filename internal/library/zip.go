@@ -85,7 +85,7 @@ func (l *Library) writeZip(ctx context.Context, z *pack.Zip, caller access.Calle
 		}
 	}
 	if missing.Len() > 0 {
-		w, err := z.Create(missingPath, time.Now().In(event.Zone.Location()))
+		w, err := z.Create(missingPath, time.Now().In(event.Location()))
 		if err == nil {
 			_, err = io.WriteString(w, missing.String())
 		}
@@ -114,7 +114,7 @@ func (l *Library) addToZip(ctx context.Context, z *pack.Zip, caller access.Calle
 		return "", "", err
 	}
 	path = z.Name(append(slices.Clip(folders), name)...)
-	w, err := z.Create(path, it.Start.In(event.Zone.Location()))
+	w, err := z.Create(path, it.Start.In(event.Location()))
 	if err == nil {
 		_, err = file.WriteTo(w)
 	}

@@ -50,7 +50,7 @@ linters:
       rules:
         row-0:
           list-mode: lax
-          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli,watch,pack}/**", "**/static/*.go", "**/templates/*.go"]
+          files: ["!$test", "**/internal/media/*.go", "**/internal/media/{chunk,heif,mediahttp}/**", "**/internal/{sensorlog,cli,watch,pack,https}/**", "**/static/*.go", "**/templates/*.go"]
           deny: [{pkg: hyraxtube/, desc: row 0 imports only the vocabulary}]
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:

@@ -8,6 +8,7 @@ import (
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
 )
 
 // cookieLife is the longest that browsers keep a cookie.
@@ -41,8 +42,10 @@ func (s site) signIn(v *visit) error {
 
 // remember has the browser keep a credential.
 func (s site) remember(v *visit, credential string) error {
-	// Behind a proxy that ends TLS, only the public URL tells of HTTPS.
-	secure := v.TLS != nil || s.lib.PublicURL == "https://"+v.Host
+	// Where guests use both schemes, one cookie must serve for the two. Behind a
+	// proxy that is not trusted, only the public URL tells of HTTPS.
+	both := s.lib.SecureURL != "" && s.lib.SecureURL != s.lib.PublicURL
+	secure := !both && (mediahttp.ClientOf(v.Request).Scheme == "https" || s.lib.PublicURL == "https://"+v.Host)
 	cookie := &http.Cookie{ //nolint:gosec // a venue's network is often plain HTTP, where a Secure cookie is dropped
 		Name: s.lib.Gate.Cookie, Value: credential, Path: "/", MaxAge: int(cookieLife.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure,

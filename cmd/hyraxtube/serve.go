@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/netip"
 	"os/exec"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -23,9 +21,9 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.Listen, "listen", ":8080", "the `HOST:PORT` to listen on")
 	flags.StringVar(&config.Rack, "rack", "", "the server rack: an hdfs:// `URL` or a directory (default: the one last used, or under --data)")
 	rackCache := flags.String("rack-cache", "2GiB", "the `size` of the local cache of a rack in HDFS; 0 turns it off")
+	renditionCache := flags.String("rendition-cache", humanize.IBytes(hub.DefaultRenditionCache), "the `size` of the renditions to keep on the local disk")
 	flags.StringVar(&config.AdminToken, "admin-token", "", "the organiser's `credential` (default: made and shown on the first start)")
-	venueNets := flags.StringSlice("venue-net", nil, "a `CIDR` in which viewers can reach phones; repeatable (default: the hub's private subnets)")
-	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` in links and QR codes (default: the hub's LAN address)")
+	readNetworks := networkFlags(flags, &config)
 	flags.DurationVar(&config.SummarizeEvery, "summarize-every", hub.DefaultSummarizeEvery, "how often to rate what is new and save the index")
 	flags.Float64Var(&config.GuestRate, "guest-rate", 200, "requests a second for one guest; 0 lifts the limit")
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "the `level` to log from: debug, info, warn or error")
@@ -35,20 +33,20 @@ func serveCommand() *cobra.Command {
 		if config.Data, err = data(); err != nil {
 			return err
 		}
-		for _, cidr := range *venueNets {
-			prefix, err := netip.ParsePrefix(strings.TrimSpace(cidr))
-			if err != nil {
-				return fmt.Errorf("--venue-net %q is not a network such as 192.168.0.0/16", cidr)
-			}
-			config.VenueNets = append(config.VenueNets, prefix)
+		if err := readNetworks(); err != nil {
+			return err
 		}
 		cacheSize, err := humanize.ParseBytes(*rackCache)
 		if config.RackCache = int64(cacheSize); err != nil || config.RackCache < 0 {
 			return fmt.Errorf("--rack-cache %q is not a size such as 20GB", *rackCache)
 		}
+		cacheSize, err = humanize.ParseBytes(*renditionCache)
+		if config.RenditionCache = int64(cacheSize); err != nil || config.RenditionCache <= 0 {
+			return fmt.Errorf("--rendition-cache %q is not a size such as 20GB", *renditionCache)
+		}
 		slog.SetDefault(logger(cmd.ErrOrStderr(), level, *logJSON))
 		if _, err := exec.LookPath("ffmpeg"); err != nil {
-			slog.Warn("ffmpeg is not installed, so the hub can neither preview nor rate by picture a video or a HEIC photo")
+			slog.Warn("ffmpeg is not installed, so the hub cannot preview, convert or rate by picture a video or a HEIC photo")
 		}
 
 		h, err := hub.Start(cmd.Context(), config)
@@ -75,13 +73,21 @@ func logger(w io.Writer, level slog.Level, json bool) *slog.Logger {
 
 func greet(w io.Writer, config hub.Config, h *hub.Hub) {
 	signIn := "use the link from the first start, or get a new one with: hyraxtube reset-organiser"
+	own := h.URL()
+	if config.HTTPS.On() && config.TLSListen == "" {
+		own = h.PublicURL() // which the certificate names
+	}
 	switch {
 	case h.NewCredential != "":
-		signIn = signInLink(h.URL(), h.NewCredential) + "\n         This link makes whoever opens it the organiser, and is shown only once."
+		signIn = signInLink(own, h.NewCredential) + "\n         This link makes whoever opens it the organiser, and is shown only once."
 	case config.AdminToken != "":
-		signIn = signInLink(h.URL(), "TOKEN") + ", where TOKEN is the --admin-token"
+		signIn = signInLink(own, "TOKEN") + ", where TOKEN is the --admin-token"
 	}
-	fmt.Fprintf(w, "HyraxTube is ready.\nData:    %s\nRack:    %s\nGuests:  %s\nSign in: %s\n", config.Data, h.Rack(), h.PublicURL(), signIn)
+	guests := h.PublicURL()
+	if secure := h.SecureURL(); secure != "" && secure != guests {
+		guests += "\nHTTPS:   " + secure
+	}
+	fmt.Fprintf(w, "HyraxTube is ready.\nData:    %s\nRack:    %s\nGuests:  %s\nSign in: %s\n", config.Data, h.Rack(), guests, signIn)
 }
 
 func signInLink(hubURL, credential string) string { return hubURL + "/signin/" + credential }

@@ -21,17 +21,13 @@ func (v Venue) reaches(r *http.Request, phone netip.AddrPort) bool {
 	if r.URL.Query().Get("via") == "hub" {
 		return false
 	}
-	// A proxy's address says nothing of where the viewer is.
-	for _, header := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Proto", "X-Real-Ip"} {
-		if r.Header.Get(header) != "" {
-			return false
-		}
-	}
-	// A page that came over HTTPS may not follow a redirect to plain HTTP.
-	if r.TLS != nil && strings.HasPrefix(r.UserAgent(), "Mozilla/") {
+	client := mediahttp.ClientOf(r)
+	// A proxy's address says nothing of where the viewer is, and a page that
+	// came over HTTPS may not follow a redirect to plain HTTP.
+	if client.Masked || client.Scheme != "http" && strings.HasPrefix(r.UserAgent(), "Mozilla/") {
 		return false
 	}
-	viewer := mediahttp.Peer(r)
+	viewer := client.Addr
 	// A phone on the hub's loopback is not on anyone else's.
 	return v.contains(viewer) && v.contains(phone.Addr()) && (viewer.IsLoopback() || !phone.Addr().IsLoopback())
 }

@@ -8,12 +8,13 @@ import (
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // withDefaults checks a config, and fills in what follows from the address
 // that the hub listens on and from the machine's networks.
-func withDefaults(c Config, listening netip.AddrPort) (Config, error) {
+func withDefaults(c Config, listening ports) (Config, error) {
 	if c.SummarizeEvery = cmp.Or(c.SummarizeEvery, DefaultSummarizeEvery); c.SummarizeEvery < 0 {
 		return c, errors.New("--summarize-every must be above 0")
 	}
@@ -24,29 +25,64 @@ func withDefaults(c Config, listening netip.AddrPort) (Config, error) {
 	if len(c.VenueNets) == 0 {
 		c.VenueNets = subnets
 	}
-	if c.PublicURL == "" {
-		c.PublicURL = lanURL(listening, subnets)
-		return c, nil
+	return withURLs(c, listening, subnets)
+}
+
+// withURLs fills in the hub's addresses for guests. The two have one host,
+// because that is what lets a browser's cookie serve for both.
+func withURLs(c Config, listening ports, subnets []netip.Prefix) (Config, error) {
+	scheme, addr := listening.main()
+	host, err := c.HTTPS.Check(lanHost(addr, subnets))
+	if err != nil {
+		return c, err
 	}
-	u, err := url.Parse(strings.TrimSuffix(c.PublicURL, "/"))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || *u != (url.URL{Scheme: u.Scheme, Host: u.Host}) {
-		return c, fmt.Errorf("--public-url %q must be a scheme and a host, such as http://192.168.1.20:8080", c.PublicURL)
+	public, err := parseOrigin("--public-url", cmp.Or(c.PublicURL, origin(scheme, host, addr.Port())))
+	if err != nil {
+		return c, err
 	}
-	c.PublicURL = u.String()
+	switch c.PublicURL = public.String(); {
+	case c.SecureURL != "":
+		secure, err := parseOrigin("--secure-url", c.SecureURL)
+		if err != nil {
+			return c, err
+		} else if secure.Scheme != "https" || secure.Hostname() != public.Hostname() {
+			return c, fmt.Errorf("--secure-url must be https://%s, with any port, so that guests stay signed in there", public.Hostname())
+		}
+		c.SecureURL = secure.String()
+	case public.Scheme == "https":
+		c.SecureURL = c.PublicURL
+	case !listening.plain.open():
+		return c, errors.New("--public-url must begin with https://, unless --tls-listen gives HTTPS a port of its own")
+	case listening.secure.open():
+		c.SecureURL = origin("https", public.Hostname(), listening.secure.addr.Port())
+	}
 	return c, nil
 }
 
-// lanURL returns the address of a hub for a browser in the first of the
-// subnets or, if there are none, on the same machine.
-func lanURL(listening netip.AddrPort, subnets []netip.Prefix) string {
-	host := listening.Addr().Unmap()
-	if !host.IsValid() || host.IsUnspecified() {
-		host = netip.AddrFrom4([4]byte{127, 0, 0, 1})
-		if len(subnets) > 0 {
-			host = subnets[0].Addr()
-		}
+func parseOrigin(flag, value string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSuffix(value, "/"))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || *u != (url.URL{Scheme: u.Scheme, Host: u.Host}) {
+		return nil, fmt.Errorf("%s %q must be a scheme and a host, such as http://192.168.1.20:8080", flag, value)
 	}
-	return "http://" + netip.AddrPortFrom(host, listening.Port()).String()
+	return u, nil
+}
+
+// origin leaves out the port where a browser would.
+func origin(scheme, host string, port uint16) string {
+	usual := map[string]string{"http": ":80", "https": ":443"}[scheme]
+	return scheme + "://" + strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(port))), usual)
+}
+
+// lanHost returns the address of a hub for a browser in the first of the
+// subnets or, if there are none, on the same machine.
+func lanHost(listening netip.AddrPort, subnets []netip.Prefix) string {
+	switch host := listening.Addr().Unmap(); {
+	case host.IsValid() && !host.IsUnspecified():
+		return host.String()
+	case len(subnets) > 0:
+		return subnets[0].Addr().String()
+	}
+	return "127.0.0.1"
 }
 
 // virtual begins the names of interfaces that lead to containers, virtual

@@ -14,10 +14,11 @@ func TestLANURL(t *testing.T) {
 	}{
 		{"[::]:8080", lan, "http://192.168.1.20:8080"},
 		{"0.0.0.0:8080", nil, "http://127.0.0.1:8080"},
-		{"[::ffff:127.0.0.1]:80", lan, "http://127.0.0.1:80"},
-		{"[fd00::1]:80", lan, "http://[fd00::1]:80"},
+		{"[::ffff:127.0.0.1]:80", lan, "http://127.0.0.1"},
+		{"[fd00::1]:80", lan, "http://[fd00::1]"},
 	} {
-		if got := lanURL(netip.MustParseAddrPort(c.listening), c.subnets); got != c.want {
+		addr := netip.MustParseAddrPort(c.listening)
+		if got := origin("http", lanHost(addr, c.subnets), addr.Port()); got != c.want {
 			t.Errorf("listening on %s: %s, want %s", c.listening, got, c.want)
 		}
 	}

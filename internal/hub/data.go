@@ -26,6 +26,7 @@ const (
 	spoolDir      = "spool"
 	rangesDir     = "ranges"
 	snapshotsDir  = "snapshots"
+	tlsDir        = "tls"
 	restoringDir  = "restoring"
 )
 

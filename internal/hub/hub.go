@@ -4,13 +4,16 @@ package hub
 import (
 	"context"
 	"errors"
-	"fmt"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
 	"sync"
 	"time"
+
+	"hyraxtube/internal/https"
+	"hyraxtube/internal/media/mediahttp"
 )
 
 // Config is a hub's settings. Only Data and Listen are needed.
@@ -28,7 +31,14 @@ type Config struct {
 	// VenueNets is the venue's network; by default, the hub's own private subnets.
 	VenueNets []netip.Prefix
 	// PublicURL is the address in links; by default, the hub's LAN address.
-	PublicURL      string
+	PublicURL string
+	// HTTPS, if set, is spoken at TLSListen or, without that, at Listen.
+	HTTPS     https.Config
+	TLSListen string
+	// SecureURL is where guests get HTTPS, if that does not follow from the rest.
+	SecureURL      string
+	TrustedProxies mediahttp.Proxies
+
 	SummarizeEvery time.Duration
 	GuestRate      float64 // requests a second for one guest; 0 is no limit
 }
@@ -52,40 +62,49 @@ type Hub struct {
 	NewCredential string
 
 	*parts
-	addr    netip.AddrPort
-	server  *http.Server
-	failed  chan error
-	stop    context.CancelFunc
-	workers sync.WaitGroup
-	serving sync.RWMutex // read-locked by each request, so that Close can wait for all
+	ports       ports
+	certificate *https.Certificate
+	server      *http.Server
+	failed      chan error
+	stop        context.CancelFunc
+	workers     sync.WaitGroup
+	serving     sync.RWMutex // read-locked by each request, so that Close can wait for all
 }
 
 // Start opens the data directory and begins to serve. The hub is ready when
 // Start returns, and runs until Close.
 func Start(ctx context.Context, config Config) (_ *Hub, err error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	h := &Hub{failed: make(chan error, 3)}
+	defer func() {
+		if err != nil {
+			h.ports.close()
+		}
+	}()
+	if h.ports, err = listen(ctx, config); err != nil {
+		return nil, err
 	}
-	h := &Hub{addr: listener.Addr().(*net.TCPAddr).AddrPort(), failed: make(chan error, 2)}
-	if config, err = withDefaults(config, h.addr); err == nil {
-		h.parts, err = assemble(ctx, config)
+	if config, err = withDefaults(config, h.ports); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
+	if h.parts, err = assemble(ctx, config); err != nil {
+		return nil, err
+	}
+	if h.certificate, err = h.openCertificate(ctx, config); err != nil {
+		return nil, errors.Join(err, h.close())
 	}
 	if h.NewCredential, err = h.prepareSignIn(ctx, config); err != nil {
-		return nil, errors.Join(err, listener.Close(), h.close())
+		h.certificate.Close()
+		return nil, errors.Join(err, h.close())
 	}
 
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
 	h.server = &http.Server{
-		Handler:           h.routes(),
+		Handler:           h.certificate.Answering(config.TrustedProxies.Handler(h.routes())),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 20 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ErrorLog:          log.New(serverLog{}, "", 0),
 	}
 	h.workers.Go(func() { h.library.Index.Run(ctx) })
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
@@ -95,16 +114,23 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
 	h.workers.Go(func() { h.rack.run(ctx) })
 	h.workers.Go(func() { h.failed <- h.keeper.Run(ctx) })
-	h.workers.Go(func() { h.failed <- h.server.Serve(listener) })
-	slog.InfoContext(ctx, "hub started", "listen", h.addr, "data", config.Data, "rack", h.Rack(), "venue_net", config.VenueNets)
+	h.serve()
+	_, addr := h.ports.main()
+	slog.InfoContext(ctx, "hub started", "listen", addr, "data", config.Data, "rack", h.Rack(), "venue_net", config.VenueNets)
 	return h, nil
 }
 
 // URL returns the hub's address for a browser on the same machine.
-func (h *Hub) URL() string { return lanURL(h.addr, nil) }
+func (h *Hub) URL() string {
+	scheme, addr := h.ports.main()
+	return origin(scheme, lanHost(addr, nil), addr.Port())
+}
 
 // PublicURL returns the hub's address for guests.
 func (h *Hub) PublicURL() string { return h.library.PublicURL }
+
+// SecureURL returns the address at which guests get HTTPS, or "".
+func (h *Hub) SecureURL() string { return h.library.SecureURL }
 
 // Rack returns the server rack's URL or directory.
 func (h *Hub) Rack() string { return string(h.rack.address) }
@@ -120,6 +146,7 @@ func (h *Hub) Close() error {
 	defer cancel()
 	_ = h.server.Shutdown(grace) // a viewer may watch for longer than that
 	h.stop()
+	h.certificate.Close()
 	_ = h.server.Close()
 	h.serving.Lock() // never unlocked: nothing is served again
 	h.workers.Wait()

@@ -119,6 +119,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Delivery:  deliverer,
 			Studio:    renditions,
 			PublicURL: config.PublicURL,
+			SecureURL: config.SecureURL,
 			HubKey:    identity.Fingerprint,
 		},
 	}, nil

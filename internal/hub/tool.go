@@ -3,6 +3,7 @@ package hub
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -111,7 +112,9 @@ func (t *Tool) send(ctx context.Context, o order, watcher backup.Watcher) (backu
 		return backup.Verified{}, err
 	}
 	request.Header.Set(controlHeader, key)
-	answer, err := new(http.Transport).RoundTrip(request) // and never through a proxy
+	// The call stays on this machine, and never goes through a proxy.
+	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}} //nolint:gosec // the certificate is for guests' address, not this one
+	answer, err := transport.RoundTrip(request)
 	if err == nil {
 		defer answer.Body.Close()
 	}

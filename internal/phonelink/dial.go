@@ -41,6 +41,9 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 		tcp.Store(newBatched(conn))
 		return tcp.Load(), nil
 	}}
+	// The tunnel inside is encrypted and pinned to the hub's key, and nothing is
+	// said outside it. So a hub may have any certificate, or sign its own.
+	transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: true} //nolint:gosec // as above
 	defer transport.CloseIdleConnections()
 	client := &http.Client{
 		Transport:     transport,

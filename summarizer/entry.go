@@ -75,11 +75,11 @@ func (e *entry) runMap(ctx context.Context, rack storage.Rack) error {
 	defer cancel()
 	output, err := mapStored(limited, rack, e.item())
 	switch {
+	case ctx.Err() != nil: // even with a result, since Ctrl-C also cuts ffmpeg short
+		return ctx.Err()
 	case err == nil:
 		e.Output = output
 		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
 	case errors.Is(err, storage.ErrDown) && !answers(ctx, rack):
 		return err
 	case errors.Is(err, media.ErrUnsupported): // such as ffmpeg, which one machine of many may lack

@@ -75,7 +75,7 @@ func (s *summarizing) run(ctx context.Context, tool *hub.Tool, stdout, stderr io
 	verdicts, err := archive.Rerate(ctx, engine, s.dryRun)
 	progress.clear()
 	if errors.Is(err, context.Canceled) {
-		err = fmt.Errorf("interrupted after %d of %d items", len(verdicts), len(archive.Items))
+		err = fmt.Errorf("interrupted with %d of %d results in hand", len(verdicts), len(archive.Items))
 	}
 	if err != nil && len(verdicts) == 0 {
 		return err

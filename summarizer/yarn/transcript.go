@@ -28,6 +28,7 @@ var (
 	staging   = regexp.MustCompile(`^Disabling Erasure Coding for path: (\S+/\.staging/job_\d+_\d+)$`)
 	jobID     = regexp.MustCompile(`^(?:Submitting tokens for job|Running job): (job_\d+_\d+)$`)
 	jobEnd    = regexp.MustCompile(`^Job job_\S+ (completed successfully|failed with state)`)
+	diagnosis = regexp.MustCompile(`(?s)\n\tDiagnostics : (.*)\n\tUnmanaged Application : `)
 	noise     = regexp.MustCompile(`^\s+(at |\.\.\. \d+ more)|^(packageJobJar|Last 4096 bytes|Job not successful|Streaming Command Failed)`)
 )
 
@@ -76,6 +77,15 @@ func (t *transcript) read(line string, now time.Time) {
 	}
 	t.started = t.started || strings.Contains(text, "running in uber mode")
 	t.ended = t.ended || jobEnd.MatchString(text)
+}
+
+// readReport takes in the output of "yarn application -status".
+func (t *transcript) readReport(report string) {
+	if m := diagnosis.FindStringSubmatch(report); m != nil {
+		for line := range strings.Lines(m[1]) {
+			t.remark(line)
+		}
+	}
 }
 
 func (t *transcript) remark(line string) {

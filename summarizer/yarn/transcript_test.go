@@ -58,6 +58,14 @@ func TestWhenToStopCallingTheResourceManager(t *testing.T) {
 	}
 }
 
+func TestYARNsReportAddsItsDiagnostics(t *testing.T) {
+	var got transcript
+	got.readReport("Application Report : \n\tState : FINISHED\n\tDiagnostics : Task failed\nJob failed as tasks failed.\n\n\tUnmanaged Application : false\n")
+	if said := strings.Join(got.remarks, "|"); said != "Task failed|Job failed as tasks failed." {
+		t.Errorf("got %q", said)
+	}
+}
+
 func TestAFailureIsExplained(t *testing.T) {
 	const crash = info + "Task Id : attempt_17_0001_m_000000_0, Status : FAILED\n" +
 		"Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 127\n" +

@@ -91,10 +91,12 @@ func (c *Cluster) Run(ctx context.Context, manifest []byte) (output []byte, err 
 		c.config.Progress(lines)
 		return f.output(ctx)
 	}
-	c.warn(c.abandon(tidying, t, f))
+	defer func() { c.abandon(tidying, t, f) }()
 	if ctx.Err() != nil {
+		c.config.Say("Ending the job.")
 		return nil, ctx.Err()
 	}
+	c.diagnose(ctx, &t)
 	return nil, t.failure(err)
 }
 

@@ -33,11 +33,6 @@ func (s site) edit(v *visit) error {
 	return v.render(status, "watch", page)
 }
 
-// want asks for an item whose phone is away.
-func (s site) want(v *visit) error {
-	return v.backToItem(s.lib.Want(v.Context(), v.caller, v.itemID()))
-}
-
 // backToItem ends an action on an item.
 func (v *visit) backToItem(err error) error {
 	if err != nil {

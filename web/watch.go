@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -15,16 +16,18 @@ const (
 	nearRadius     = "50" // metres
 )
 
+// watchPage is the viewer. The script shows it over a list by fetching this
+// same page, so there is one markup.
 type watchPage struct {
 	Event           media.Event
-	Item            item
+	Item            stage
 	Mine, Organiser bool
 	Back            string // the URL of the search that led here
+	Previous, Next  media.ItemID
 	Related         []chip
-	// Full means that a photo's original is shown. One that is only on its
-	// phone is not, until the viewer asks for it.
-	Full bool
-	Form form
+	Sharing         sharing
+	Reporting       reporting
+	Form            form
 }
 
 // watch shows an item. Nothing on the page asks its phone for the original
@@ -34,31 +37,58 @@ func (s site) watch(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if it := page.Item; !it.Listed() {
+		return v.redirect(itemPath(it.Pair)) // a Live Photo's still stands for its motion
+	}
 	return v.render(http.StatusOK, "watch", page)
 }
 
 func (s site) watchPage(v *visit) (watchPage, error) {
-	it, err := s.lib.Item(v.Context(), v.caller, v.itemID())
+	ctx := v.Context()
+	it, err := s.stage(ctx, v.caller, v.itemID(), func(id media.ItemID) string { return "/api/v1" + itemPath(id) })
 	if err != nil {
 		return watchPage{}, err
 	}
-	event, err := s.lib.Event(v.Context(), v.caller, it.Event)
+	it.Full = it.Full || v.URL.Query().Has("full")
+	event, err := s.lib.Event(ctx, v.caller, it.Event)
 	if err != nil {
 		return watchPage{}, err
 	}
 	all := search{event: event}
 	page := watchPage{
-		Event: event, Item: item{it, clock{event.Location(), time.Now()}},
+		Event: event, Item: it,
 		Mine: v.caller.Owns(it.Audience), Organiser: v.caller.Organises(event.ID),
-		Back: all.url(),
-		Full: it.OnServer || it.Available && v.URL.Query().Has("full"),
+		Back: all.url(), Related: related(it.item, all),
 		Form: form{Values: url.Values{"caption": {it.Caption}, "visibility": {string(it.Visibility)}}},
 	}
 	if from, err := url.Parse(v.Referer()); err == nil && from.Path == page.Back {
 		page.Back = search{event, from.Query()}.url()
 	}
-	page.Related = related(page.Item, all)
-	return page, nil
+	if page.Previous, page.Next, err = s.lib.Neighbours(ctx, v.caller, it.Item); err != nil {
+		return page, err
+	}
+	if page.Sharing, err = s.sharing(v, it.item); err != nil {
+		return page, err
+	}
+	page.Reporting.Made, err = s.lib.OwnReport(ctx, v.caller, it.Item)
+	return page, err
+}
+
+// watchAgain ends an action on an item whose outcome the page has to show. If
+// the action was refused for what a form held, it notes why on that form.
+func (s site) watchAgain(v *visit, outcome error, amend func(*watchPage) *form) error {
+	if outcome != nil && !errors.Is(outcome, media.ErrInvalid) {
+		return outcome
+	}
+	page, err := s.watchPage(v)
+	if err != nil {
+		return err
+	}
+	status, f := http.StatusOK, amend(&page)
+	if outcome != nil {
+		status = v.refuse(f, outcome)
+	}
+	return v.render(status, "watch", page)
 }
 
 // related returns the searches for what was shot with an item.
@@ -74,19 +104,3 @@ func related(it item, all search) (chips []chip) {
 	}
 	return append(chips, chip{Label: "Same guest", URL: all.link("guest", string(it.Owner))})
 }
-
-// rareCodec is a kind of video that not every browser shows.
-type rareCodec struct {
-	Name string
-	Type string // what the script asks the browser about
-}
-
-var rareCodecs = map[string]*rareCodec{
-	"hevc":  {"HEVC", `video/mp4; codecs="hvc1.1.6.L93.B0"`},
-	"av1":   {"AV1", `video/mp4; codecs="av01.0.05M.08"`},
-	"mpeg4": {"MPEG-4 Part 2", `video/mp4; codecs="mp4v.20.8"`},
-	"h263":  {"H.263", `video/3gpp; codecs="s263"`},
-}
-
-// RareCodec is nil for video that browsers generally show.
-func (p watchPage) RareCodec() *rareCodec { return rareCodecs[p.Item.Codec] }

@@ -43,12 +43,29 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}", s.closed(s.browse))
 	r.Post("/events/{id}/zip", s.closed(s.zip))
 	get("/events/{id}/invitation", s.closed(s.invitation))
+	r.Post("/events/{id}/invitation", s.closed(s.invitation))
+	r.Post("/events/{id}/code", s.closed(s.changeCode))
+	get("/events/{id}/settings", s.closed(s.showSettings(detailsForm)))
+	r.Post("/events/{id}/settings", s.closed(s.saveSettings(detailsForm)))
+	get("/events/{id}/settings/sharing", s.closed(s.showSettings(sharingForm)))
+	r.Post("/events/{id}/settings/sharing", s.closed(s.saveSettings(sharingForm)))
+	get("/events/{id}/settings/venue", s.closed(s.showSettings(layoutForm)))
+	r.Post("/events/{id}/settings/venue", s.closed(s.saveLayout))
+	r.Post("/events/{id}/settings/venue/position", s.closed(s.plainCoordinates))
 	r.Post("/events/{id}/upload", s.closed(s.upload))
 
 	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))
 	r.Post("/items/{id}/want", s.closed(s.want))
+	r.Post("/items/{id}/favourite", s.closed(s.favourite))
+	r.Post("/items/{id}/reports", s.closed(s.report))
+	r.Post("/items/{id}/links", s.closed(s.share))
+	r.Post("/items/{id}/links/{link}/delete", s.closed(s.unshare))
 	r.Post("/items/{id}/delete", s.closed(s.delete))
+
+	get("/shared/{secret}", s.linked(s.shared, (*visit).fail))
+	get("/shared/{secret}/{file}", s.linked(s.sharedFile, (*visit).problem))
+	get("/shared/{secret}/{half:motion}/{file}", s.linked(s.sharedFile, (*visit).problem))
 	return r
 }
 

@@ -1,111 +1,135 @@
-// The player: straight from the phone where that works, and otherwise through the hub.
+// The player: straight from the phone where that works, otherwise through the hub,
+// and a rendition where the original will not do.
 
-/** How long a phone may leave a waiting viewer without a byte, in milliseconds. */
-const PATIENCE = 1500;
-/** How long after a failure no phone is tried: a network that isolates one isolates all. */
-const MEMORY = 10 * 60_000;
-const FAILED_AT = "direct-failed-at";
+import { directFailedLately, watchDirect } from "./viewer/direct";
+import type { Notes } from "./viewer/notes";
+import { awaitRendition } from "./viewer/rendition";
 
-/** Takes over a player whose source is the hub, before it has fetched anything. */
-export function play(media: HTMLMediaElement): void {
-  const { direct } = media.dataset;
-  if (direct && media.paused && !failedLately()) {
-    tryDirect(media, direct);
-  } else {
-    explainFailures(media);
+/**
+ * Takes over a video or audio element that has fetched nothing yet. Its src plays
+ * everywhere. Its data may name better sources: `direct`, which can lead to the phone,
+ * and `original`, for a browser that plays `type`.
+ */
+export class Player {
+  /** The best source that the hub itself has for this browser. */
+  private viaHub: string;
+  private readonly rendition: string;
+  private source: string;
+  /** Ends the watch on the phone, while the source is the phone. */
+  private trial?: AbortController;
+  /** Ends the wait for a rendition, while there is one. */
+  private converting?: AbortController;
+  /** What the viewer wants. Chromium pauses on an error, so media.paused does not say. */
+  private playing: boolean;
+
+  constructor(
+    private readonly media: HTMLMediaElement,
+    private readonly notes: Notes,
+    private readonly signal: AbortSignal,
+  ) {
+    const { direct, original, type = "", rendition = "" } = media.dataset;
+    this.rendition = rendition;
+    this.source = media.getAttribute("src") ?? "";
+    this.viaHub = original && media.canPlayType(type) ? original : this.source;
+    this.playing = !media.paused;
+
+    const on = (type: string, listener: () => unknown) => media.addEventListener(type, listener, { signal });
+    on("play", () => {
+      this.playing = true;
+      const unmade = this.source === rendition && media.readyState === media.HAVE_NOTHING;
+      if (unmade && !this.converting) void this.convert(rendition);
+    });
+    on("pause", () => {
+      this.playing &&= media.error !== null;
+    });
+    // A browser without the video's codec plays the sound alone, and reports no error.
+    on("loadedmetadata", () => media instanceof HTMLVideoElement && media.videoWidth === 0 && this.cannotDecode());
+    on("error", () => this.failed());
+    signal.addEventListener("abort", () => this.release());
+
+    if (this.playing || this.viaHub === rendition) return;
+    if (direct && !directFailedLately()) {
+      this.trial = watchDirect(media, () => this.use(this.viaHub));
+      this.source = direct;
+    } else {
+      this.source = this.viaHub;
+    }
+    media.src = this.source;
   }
-}
 
-// A browser reports a silent phone after half a minute or never, so this watches for progress.
-function tryDirect(media: HTMLMediaElement, direct: string): void {
-  const viaHub = media.src;
-  const trial = new AbortController();
-  const { signal } = trial;
-  let timer = 0;
-  // Chromium pauses on an error, so media.paused does not say what the viewer wants.
-  let playing = false;
+  /** Whether a stall is the hub's, and not the phone's, which has a remedy of its own. */
+  get throughHub(): boolean {
+    return !this.trial || this.trial.signal.aborted;
+  }
 
-  const fallBack = () => {
-    trial.abort();
-    clearTimeout(timer);
-    rememberFailure();
+  /** Goes over to a rendition once it is made, and reports whether it did. Meanwhile the present source plays on. */
+  async convert(url: string): Promise<boolean> {
+    this.converting?.abort();
+    const converting = new AbortController();
+    this.converting = converting;
+    try {
+      await awaitRendition(url, this.notes, converting.signal);
+      if (this.source !== url || this.media.readyState === this.media.HAVE_NOTHING) this.use(url);
+      return true;
+    } catch (error) {
+      if (!converting.signal.aborted && url === this.rendition) this.notes.explain(error);
+      return false;
+    } finally {
+      if (this.converting === converting) this.converting = undefined;
+    }
+  }
+
+  /** Goes back from another rendition to the best source. */
+  restore(): void {
+    this.converting?.abort();
+    if (this.viaHub === this.rendition) void this.convert(this.rendition);
+    else if (this.throughHub && this.source !== this.viaHub) this.use(this.viaHub);
+  }
+
+  /** Changes the source, and carries on from the same place. */
+  private use(source: string): void {
+    const { media } = this;
     const { currentTime, playbackRate } = media;
-    explainFailures(media);
-    media.preload = "auto";
-    media.src = viaHub;
+    this.trial?.abort();
+    this.notes.show();
+    this.source = source;
+    media.preload = this.playing || currentTime > 0 ? "auto" : "none";
+    media.src = source;
     media.currentTime = currentTime;
     media.playbackRate = playbackRate;
-    if (playing) start(media);
-  };
-  const noteIntent = (event: Event) => {
-    playing = event.type === "play";
-  };
-  const starved = () => media.seeking || (!media.paused && media.readyState < media.HAVE_FUTURE_DATA);
-  const wait = () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(() => starved() && fallBack(), PATIENCE);
-  };
+    if (this.playing) start(media);
+  }
 
-  for (const type of ["play", "waiting", "seeking", "progress"]) media.addEventListener(type, wait, { signal });
-  for (const type of ["play", "pause"]) media.addEventListener(type, noteIntent, { signal });
-  media.addEventListener("error", fallBack, { signal });
-  media.addEventListener("loadedmetadata", () => checkPicture(media), { signal });
-  media.src = direct;
-}
-
-function explainFailures(media: HTMLMediaElement): void {
-  media.addEventListener("loadedmetadata", () => checkPicture(media));
-  media.addEventListener("error", async () => {
+  private async failed(): Promise<void> {
+    // The hub does not hold a request for as long as a rendition can take.
+    if (!this.throughHub || (this.converting && this.source === this.rendition)) return;
     // The element gives one error for a file that it cannot get and one that it cannot decode.
-    const answer = await fetch(media.src, { method: "HEAD" }).catch(() => undefined);
-    const reached = answer?.ok && media.error?.code !== MediaError.MEDIA_ERR_NETWORK;
-    show(reached ? "unplayable" : "unreachable");
-  });
-}
+    const { source, signal, media } = this;
+    const answer = await fetch(source, { method: "HEAD", signal }).catch(() => undefined);
+    if (signal.aborted || !media.error) return;
+    if (answer?.ok && media.error.code !== MediaError.MEDIA_ERR_NETWORK) this.cannotDecode();
+    else this.notes.show("unreachable");
+  }
 
-// A browser without the video's codec plays the sound alone, and reports no error.
-function checkPicture(media: HTMLMediaElement): void {
-  if (media instanceof HTMLVideoElement && media.videoWidth === 0) show("unplayable");
-}
+  private cannotDecode(): void {
+    if (this.source.startsWith(this.rendition)) {
+      this.notes.show("unplayable");
+      return;
+    }
+    this.viaHub = this.rendition;
+    this.use(this.rendition);
+    void this.convert(this.rendition);
+  }
 
-function show(note: string): void {
-  document.getElementById("rare")?.remove();
-  document.getElementById(note)?.removeAttribute("hidden");
-}
-
-/** Shows a video's play button, since Chromium ignores a click on a video that has loaded nothing. */
-export function offerPlay(button: HTMLButtonElement): void {
-  const video = button.previousElementSibling;
-  if (!(video instanceof HTMLVideoElement) || !video.paused) return;
-  button.hidden = false;
-  button.addEventListener("click", () => {
-    video.focus();
-    start(video);
-  });
-  video.addEventListener("play", () => button.remove());
-}
-
-function start(media: HTMLMediaElement): void {
-  media.play().catch(() => {}); // an error has its own listener, and the controls remain
-}
-
-/** Hides the warning about a rare codec from a browser that has it. */
-export function hideNeedlessNote(note: HTMLElement): void {
-  note.hidden = document.createElement("video").canPlayType(note.dataset.type ?? "") !== "";
-}
-
-// A browser that blocks storage throws, and then simply tries the phone each time.
-
-function failedLately(): boolean {
-  try {
-    return Date.now() - Number(localStorage.getItem(FAILED_AT)) < MEMORY;
-  } catch {
-    return false;
+  /** Frees the connection: a page has only six, and a removed element keeps its own. */
+  private release(): void {
+    this.trial?.abort();
+    this.converting?.abort();
+    this.media.removeAttribute("src");
+    this.media.load();
   }
 }
 
-function rememberFailure(): void {
-  try {
-    localStorage.setItem(FAILED_AT, String(Date.now()));
-  } catch {}
+export function start(media: HTMLMediaElement): void {
+  media.play().catch(() => {}); // an error has its own listener, and the controls remain
 }

@@ -42,7 +42,7 @@ func New(lib *library.Library) http.Handler {
 	huma.Register(s.spec, searchOp(), s.search)
 	huma.Register(s.spec, placesOp(), s.places)
 	s.stream(s.liveOp(), s.live)
-	s.stream(s.uploadOp(), s.upload)
+	s.registerUploads()
 	huma.Register(s.spec, op("GET", "/items/{id}", "getItem", "Get an item"), s.getItem)
 	huma.Register(s.spec, op("PATCH", "/items/{id}", "editItem", "Change an item (owner)"), s.editItem)
 	huma.Register(s.spec, op("DELETE", "/items/{id}", "deleteItem", "Delete an item (owner, organiser)"), s.deleteItem)

@@ -12,7 +12,14 @@ import (
 )
 
 func searchOp() huma.Operation {
-	o := op("GET", "/events/{id}/items", "search", "Search an event's items")
+	return withSearch(op("GET", "/events/{id}/items", "search", "Search an event's items"))
+}
+
+func placesOp() huma.Operation {
+	return withSearch(op("GET", "/events/{id}/places", "searchPlaces", "Get where a page of a search's items were shot"))
+}
+
+func withSearch(o huma.Operation) huma.Operation {
 	for _, p := range library.Parameters {
 		o.Parameters = append(o.Parameters, &huma.Param{Name: p.Name, In: "query", Description: p.Meaning, Schema: &huma.Schema{Type: p.Type}})
 	}
@@ -30,6 +37,14 @@ func (in *searchInput) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
+func (in *searchInput) params() (url.Values, error) {
+	params, err := url.ParseQuery(in.query)
+	if err != nil { // a filter that was dropped in silence would give a wrong answer
+		return nil, media.Errorf(media.ErrInvalid, "the query %.200q is not encoded properly: %w", in.query, err)
+	}
+	return params, nil
+}
+
 type results struct {
 	Items     []item     `json:"items" nullable:"false"`
 	Total     int        `json:"total" doc:"The matches on all pages"`
@@ -44,9 +59,9 @@ type histogram struct {
 }
 
 func (s *server) search(ctx context.Context, in *searchInput) (*reply[results], error) {
-	params, err := url.ParseQuery(in.query)
-	if err != nil { // a filter that was dropped in silence would give a wrong answer
-		return nil, problem(ctx, media.Errorf(media.ErrInvalid, "the query %.200q is not encoded properly: %w", in.query, err))
+	params, err := in.params()
+	if err != nil {
+		return nil, problem(ctx, err)
 	}
 	found, err := s.library.Search(ctx, caller(ctx), in.ID, params)
 	page := results{Items: make([]item, len(found.Items)), Total: found.Total, Next: orNull(found.Next)}
@@ -55,6 +70,30 @@ func (s *server) search(ctx context.Context, in *searchInput) (*reply[results], 
 	}
 	if h := found.Histogram; len(h.Counts) > 0 {
 		page.Histogram = &histogram{Start: h.Start.UTC(), Step: h.Step.Seconds(), Counts: h.Counts}
+	}
+	return respond(ctx, page, err)
+}
+
+type places struct {
+	Places []shotAt `json:"places" nullable:"false"`
+	Total  int      `json:"total" doc:"The matches that have a place, on all pages"`
+	Next   *string  `json:"next"`
+}
+
+type shotAt struct {
+	ID media.ItemID `json:"id"`
+	media.Point
+}
+
+func (s *server) places(ctx context.Context, in *searchInput) (*reply[places], error) {
+	params, err := in.params()
+	if err != nil {
+		return nil, problem(ctx, err)
+	}
+	found, err := s.library.SearchPlaced(ctx, caller(ctx), in.ID, params)
+	page := places{Places: make([]shotAt, len(found.Items)), Total: found.Total, Next: orNull(found.Next)}
+	for i, it := range found.Items {
+		page.Places[i] = shotAt{it.ID, *it.Place}
 	}
 	return respond(ctx, page, err)
 }

@@ -4,25 +4,36 @@ import (
 	"net/http"
 	"time"
 
+	"hyraxtube/internal/library"
 	"hyraxtube/internal/media"
 )
 
 type browsePage struct {
+	Head      head
 	Event     media.Event
-	Organiser bool
 	Search    search
 	Form      form
 	Shortcuts []chip
+	NearMe    chip // the guest's section; its URL is empty if they have none
 	Filters   []chip
 	Guests    []guestChoice
+
+	// Sealed means that guests see only their own items, and Browses that the caller sees the rest.
+	Sealed, Browses bool
+	Reveal          string // when that ends, if it is set
 
 	Items    []item
 	Total    int
 	Timeline timeline
+	Activity activity
 	Next     string // the URL of the next page, if there is one
 }
 
-// browse shows a page of an event's items. The URL's query is the search.
+func (browsePage) MaxZipItems() int { return library.MaxZipItems }
+
+// browse shows a page of an event's items. The URL's query is the search. The
+// script fetches this same page and takes the parts that it needs, so that
+// tiles, chips and times are written in one place.
 func (s site) browse(v *visit) error {
 	event, err := s.lib.Event(v.Context(), v.caller, v.eventID())
 	if err != nil {
@@ -33,21 +44,34 @@ func (s site) browse(v *visit) error {
 		return v.redirect(q.url())
 	}
 	clock := clock{event.Location(), time.Now()}
-	page := browsePage{Event: event, Organiser: v.caller.Organises(event.ID), Search: q, Form: q.form()}
+	page := browsePage{
+		Head: s.head(v, event, ""), Event: event, Search: q, Form: q.form(clock.now),
+		Sealed: event.Sealed(clock.now), Browses: v.caller.Browses(event.ID),
+	}
+	if !event.Reveal.IsZero() {
+		page.Reveal = event.Reveal.In(clock.zone).Format("Mon 2 Jan at 15:04")
+	}
 	status := http.StatusOK
 	results, err := s.lib.Search(v.Context(), v.caller, event.ID, q.with("histogram", "true").values)
 	if err != nil {
 		status = v.refuse(&page.Form, err)
 	}
+	if !q.values.Has("cursor") {
+		crowd, err := s.lib.Activity(v.Context(), v.caller, event)
+		if err != nil {
+			return err
+		}
+		page.Activity = newActivity(crowd, q, clock.now)
+	}
 
 	me, _ := v.caller.GuestIn(event.ID)
 	names := map[string]string{string(me.ID): me.Name}
 	for _, it := range results.Items {
-		page.Items = append(page.Items, item{it, clock})
+		page.Items = append(page.Items, item{Item: it, clock: clock})
 		names[string(it.Owner)] = it.GuestName
 	}
 	page.Guests = q.guests(names)
-	page.Shortcuts, page.Filters = q.shortcuts(me.ID, clock.now), q.filters(page.Guests, clock)
+	page.Shortcuts, page.NearMe, page.Filters = q.shortcuts(me.ID), q.nearSection(me.Section), q.filters(page.Guests, clock)
 	page.Total, page.Timeline = results.Total, newTimeline(results.Histogram, q, clock)
 	if results.Next != "" {
 		page.Next = q.with("cursor", results.Next).url()

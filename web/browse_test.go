@@ -36,7 +36,7 @@ func TestBrowsing(t *testing.T) {
 	all := finds(m.path, latestFirst...).shows(http.StatusOK, "5 items", "1 Jun 2020, 20:00:00")
 	all.lacks("/content")
 	finds(all.link("Last 5 minutes")).shows(http.StatusOK, "Nothing matches")
-	finds(all.link("Mine"), latestFirst...).shows(http.StatusOK, "By Row F")
+	finds(all.link("By me"), latestFirst...).shows(http.StatusOK, "By Row F")
 	finds(all.all(`href="([^"]+)" title=`)[0], latestFirst[4])
 
 	second := finds(finds(m.path+"?limit=3", latestFirst[:3]...).link("Next page"), latestFirst[3:]...)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,23 +17,53 @@ type chip struct {
 
 // shortcuts returns the searches that are one tap away. me is empty for an
 // organiser who has uploaded nothing.
-func (q search) shortcuts(me media.GuestID, now time.Time) []chip {
-	toggle := func(label, name, value string) chip {
+func (q search) shortcuts(me media.GuestID) []chip {
+	toggle := func(label, name, value string, instead ...string) chip {
 		if values := q.values[name]; len(values) == 1 && values[0] == value {
 			return chip{label, q.link(name, ""), true}
 		}
-		return chip{label, q.link(name, value), false}
+		return chip{label, q.with(instead...).link(name, value), false}
 	}
 	chips := []chip{
-		{Label: "Last 5 minutes", URL: q.link("from", q.stamp(now.Add(-5*time.Minute)), "to", "")},
+		toggle("Last 5 minutes", "last", "300", "from", "", "to", ""),
 		toggle("Best first", "sort", "quality"),
 		toggle("Videos", "kind", string(media.Video)),
 		toggle("Photos", "kind", string(media.Photo)),
 	}
 	if me != "" {
-		chips = append(chips, toggle("Mine", "guest", string(me)))
+		chips = append(chips, toggle("Favourites", "favourite", "true"), toggle("By me", "guest", string(me)))
 	}
 	return chips
+}
+
+// circle returns the parameters that search a circle, as names and values in turn.
+func circle(c media.Circle) []string {
+	number := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+	return []string{"lat", number(c.Lat), "lon", number(c.Lon), "radius", number(c.Radius)}
+}
+
+// nearSection returns the search of one of the event's sections, if it has that one.
+func (q search) nearSection(id string) chip {
+	for _, s := range q.event.Sections {
+		if s.ID == id {
+			return chip{Label: s.Name, URL: q.link(circle(s.Circle)...)}
+		}
+	}
+	return chip{}
+}
+
+// place puts the search's place in words.
+func (q search) place() string {
+	for _, s := range q.event.Sections {
+		if q.link(circle(s.Circle)...) == q.link() {
+			return "In " + s.Name
+		}
+	}
+	point := q.values.Get("lat") + ", " + q.values.Get("lon")
+	if radius := q.values.Get("radius"); radius != "" {
+		return "Within " + radius + " m of " + point
+	}
+	return "Near " + point
 }
 
 // guestChoice is a guest whom the search asks for, by id or by name.
@@ -56,21 +87,31 @@ func (q search) filters(guests []guestChoice, c clock) (chips []chip) {
 	if from, to := q.time("from"), q.time("to"); !from.IsZero() || !to.IsZero() {
 		add(c.span(from, to), "from", "", "to", "")
 	}
-	if get("lat") != "" {
-		label, sort := "Near ", get("sort")
-		if get("radius") != "" {
-			label = "Within " + get("radius") + " m of "
+	if last := q.last(); last > 0 {
+		span := count(int(last.Seconds()), "second")
+		if last%time.Minute == 0 {
+			span = count(int(last.Minutes()), "minute")
 		}
+		add("In the last "+span, "last", "")
+	}
+	if get("lat") != "" {
+		sort := get("sort")
 		if sort == "distance" {
 			sort = ""
 		}
-		add(label+get("lat")+", "+get("lon"), "lat", "", "lon", "", "radius", "", "sort", sort)
+		add(q.place(), "lat", "", "lon", "", "radius", "", "sort", sort)
 	}
 	if low, high := get("min_quality"), get("max_quality"); low+high != "" {
 		add("Quality "+cmp.Or(low, "0")+" to "+cmp.Or(high, "100"), "min_quality", "", "max_quality", "")
 	}
 	if kinds := strings.Join(q.values["kind"], ","); kinds != "" {
 		add("Only "+strings.NewReplacer(",", " or ", "audio", "sound").Replace(kinds), "kind", "")
+	}
+	if only, _ := strconv.ParseBool(get("favourite")); only {
+		add("Your favourites", "favourite", "")
+	}
+	if get("id") != "" {
+		add("Chosen items", "id", "")
 	}
 	if len(guests) > 0 {
 		names := make([]string, len(guests))

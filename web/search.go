@@ -63,13 +63,28 @@ func (q search) time(name string) time.Time {
 	return t
 }
 
+// last returns how far back the search reaches from now, or 0 if it does not say.
+func (q search) last() time.Duration {
+	d, _ := time.ParseDuration(q.values.Get("last") + "s") // the library's search reports it
+	return d
+}
+
+// fixed returns the search with the time that last stands for at present.
+func (q search) fixed(now time.Time) search {
+	if q.last() > 0 {
+		return q.with("last", "", "from", q.stamp(now.Add(-q.last())))
+	}
+	return q
+}
+
 // stamp writes a time for a link. The offset keeps it exact in the hour that
 // repeats when summer time ends.
 func (q search) stamp(t time.Time) string { return t.In(q.event.Location()).Format(time.RFC3339) }
 
 // form returns the search as the form shows it, with times on the event's
 // wall clock.
-func (q search) form() form {
+func (q search) form(now time.Time) form {
+	q = q.fixed(now)
 	for _, name := range []string{"from", "to"} {
 		if t := q.time(name); !t.IsZero() {
 			q = q.with(name, t.In(q.event.Location()).Format("2006-01-02T15:04:05"))

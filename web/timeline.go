@@ -1,6 +1,7 @@
 package web
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -29,6 +30,7 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 	if len(h.Counts) < 2 {
 		return t
 	}
+	q = q.fixed(c.now)
 	from, to := q.time("from"), q.time("to")
 	start, tallest := h.Start, 1
 	for bins := range slices.Chunk(h.Counts, (len(h.Counts)+maxBars-1)/maxBars) {
@@ -51,6 +53,31 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 	}
 	t.First, t.Last = label(h.Start), label(start)
 	return t
+}
+
+// activity is what the script's timeline needs: the whole event, and the stretch
+// of it that the search asks for. Times are Unix milliseconds.
+type activity struct {
+	Start  int64 `json:"start"`
+	Step   int64 `json:"step"`
+	Counts []int `json:"counts,omitempty"`
+	From   int64 `json:"from,omitempty"`
+	To     int64 `json:"to,omitempty"`
+}
+
+func newActivity(h indexer.Histogram, q search, now time.Time) activity {
+	millis := func(name string) int64 {
+		if t := q.fixed(now).time(name); !t.IsZero() {
+			return t.UnixMilli()
+		}
+		return 0
+	}
+	return activity{h.Start.UnixMilli(), h.Step.Milliseconds(), h.Counts, millis("from"), millis("to")}
+}
+
+func (a activity) JSON() (string, error) {
+	text, err := json.Marshal(a)
+	return string(text), err
 }
 
 // inside returns t if it is from start to end, and otherwise the fallback.

@@ -83,6 +83,17 @@ func (p *params) kinds() (kinds []media.Kind) {
 	return kinds
 }
 
+// ids returns nil if none is given.
+func (p *params) ids() (ids []media.ItemID) {
+	for id := range strings.FieldsFuncSeq(strings.Join(p.values["id"], ","), func(r rune) bool { return r == ',' }) {
+		ids = append(ids, media.ItemID(strings.TrimSpace(id)))
+	}
+	if len(ids) > MaxLimit {
+		p.fail("id", "may name up to %d items", MaxLimit)
+	}
+	return ids
+}
+
 // ParseTime reads the named parameter's time: RFC 3339, or a wall-clock time in
 // zone, as a form sends it. The empty string is the zero time.
 func ParseTime(name, text string, zone *time.Location) (time.Time, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"net/url"
+	"time"
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/media"
@@ -22,6 +23,7 @@ type Parameter struct{ Name, Type, Meaning string }
 var Parameters = []Parameter{
 	{"from", "string", "Items that end at or after this RFC 3339 time. Without an offset it is read in the event's zone."},
 	{"to", "string", "Items that start at or before this time."},
+	{"last", "number", "In place of from and to: items of this many seconds before now."},
 	{"lat", "number", "The latitude to measure from."},
 	{"lon", "number", "The longitude to measure from."},
 	{"radius", "number", "Items within this many metres of lat and lon."},
@@ -30,14 +32,19 @@ var Parameters = []Parameter{
 	{"kind", "string", "photo, video or audio; several may be separated by commas."},
 	{"guest", "string", "A guest's id or name. It may be repeated."},
 	{"q", "string", "Words that each begin a word of the caption."},
+	{"favourite", "boolean", "If true, only the caller's favourites."},
+	{"id", "string", "Only the items with these ids, up to 1000, separated by commas."},
 	{"sort", "string", "time (the default; latest first), quality (best first) or distance (nearest first)."},
 	{"limit", "integer", "Items on a page: 50 by default, and never more than 1000."},
 	{"cursor", "string", "The next of the page before."},
 	{"histogram", "boolean", "Whether to count all matches by time; true by default on the first page."},
 }
 
-// parseQuery reads all the parameters but guest, which needs the catalog. The
-// index checks that the query as a whole makes sense.
+// maxLast is a century, in seconds.
+const maxLast = 100 * 365 * 24 * 3600
+
+// parseQuery reads the parameters that do not need the catalog. The index
+// checks that the query as a whole makes sense.
 func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
 	p := params{values: values}
 	q := indexer.Query{
@@ -54,9 +61,12 @@ func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
 	}
 	q.Histogram = p.flag("histogram", q.Cursor == "")
 	lat, lon, radius := p.number("lat", -90, 90), p.number("lon", -180, 180), p.number("radius", 0, 2*math.Pi*media.EarthRadius)
+	last := p.number("last", 1, maxLast)
 	switch {
 	case p.err != nil:
 		return q, p.err
+	case last != nil && (!q.From.IsZero() || !q.To.IsZero()):
+		return q, invalid("last", "cannot be given with from or to")
 	case q.MinQuality != nil && q.MaxQuality != nil && *q.MinQuality > *q.MaxQuality:
 		return q, invalid("min_quality", "must not be above max_quality")
 	case lat == nil && lon != nil:
@@ -67,6 +77,9 @@ func parseQuery(values url.Values, event media.Event) (indexer.Query, error) {
 		return q, invalid("radius", "is needed with lat and lon, unless sort is distance")
 	case radius != nil && *radius == 0:
 		return q, invalid("radius", "must be above 0")
+	}
+	if last != nil {
+		q.From = time.Now().Add(-time.Duration(*last * float64(time.Second)))
 	}
 	if lat != nil {
 		q.Near = &media.Point{Lat: *lat, Lon: *lon}

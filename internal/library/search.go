@@ -21,18 +21,25 @@ type Results struct {
 // Search finds the items of an event that the caller may see. Pages and the
 // API take the same parameters, which Parameters lists.
 func (l *Library) Search(ctx context.Context, caller access.Caller, id media.EventID, params url.Values) (Results, error) {
-	event, err := l.Event(ctx, caller, id)
+	q, err := l.query(ctx, caller, id, params)
 	if err != nil {
-		return Results{}, err
-	}
-	q, err := parseQuery(params, event)
-	if err != nil {
-		return Results{}, err
-	}
-	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
 		return Results{}, err
 	}
 	return l.search(ctx, caller, q)
+}
+
+func (l *Library) query(ctx context.Context, caller access.Caller, id media.EventID, params url.Values) (q indexer.Query, err error) {
+	event, err := l.Event(ctx, caller, id)
+	if err != nil {
+		return q, err
+	}
+	if q, err = parseQuery(params, event); err != nil {
+		return q, err
+	}
+	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
+		return q, err
+	}
+	return q, l.singleOut(ctx, caller, &q, params)
 }
 
 func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Query) (Results, error) {

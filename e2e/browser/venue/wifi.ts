@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, connect } from "node:net";
+import { type Duplex, pipeline } from "node:stream";
 
 /** A name for the hub under which, as on a real LAN, its pages are not a secure context. */
 export const LAN_NAME = "hub.test";
@@ -21,7 +22,9 @@ export class WiFi {
   allowance = Number.POSITIVE_INFINITY;
   failure: "silence" | "reset" = "silence";
 
-  private readonly server = createServer((req, res) => this.carry(req, res));
+  private readonly server = createServer((req, res) => this.carry(req, res)).on("connect", (req, socket) =>
+    this.tunnel(req, socket),
+  );
 
   async listen(): Promise<string> {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
@@ -31,6 +34,17 @@ export class WiFi {
   close(): void {
     this.server.close();
     this.server.closeAllConnections();
+  }
+
+  /** Carries a WebSocket, which a browser sends through a proxy by CONNECT, to the hub and nowhere else. */
+  private tunnel({ url }: IncomingMessage, socket: Duplex): void {
+    if (url !== `127.0.0.1:${this.hubPort}` && url !== `${LAN_NAME}:${this.hubPort}`) {
+      socket.destroy();
+      return;
+    }
+    const hub = connect(Number(this.hubPort), "127.0.0.1");
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(socket, hub, socket, () => hub.destroy());
   }
 
   private carry(req: IncomingMessage, res: ServerResponse): void {

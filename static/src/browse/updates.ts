@@ -1,0 +1,141 @@
+import type { Message } from "../live";
+import type { Grid } from "./grid";
+import { find, type Page, swap, type Tile } from "./page";
+import type { Results } from "./results";
+import { afterPause, type Search } from "./search";
+
+/** The least milliseconds between one live search and the next. */
+const REST = 1500;
+/** Milliseconds between looks at what no message tells of: a phone that has left, or time passing. */
+const LOOK_AGAIN = 60_000;
+
+/**
+ * Keeps the grid current without moving what someone is looking at. A changed
+ * tile is redrawn and a removed one leaves a gap. New ones come in only at the
+ * top and while the reader is idle; until then a button counts them.
+ */
+export class Updates {
+  /** Reports whether the reader is busy with the tiles in a way that the grid cannot tell. */
+  engaged = () => false;
+
+  private readonly button = find("#fresh");
+  /** The latest first page, while it is being held back. */
+  private held?: Page;
+  private staleAt = 0;
+  private readonly changedAt = new Map<string, number>();
+  private touchedAt = Number.NEGATIVE_INFINITY;
+  private searchDue = false;
+  private searching = false;
+  private checking = false;
+
+  constructor(
+    private readonly search: Search,
+    private readonly results: Results,
+    private readonly grid: Grid,
+  ) {
+    for (const type of ["pointermove", "pointerdown", "keydown"]) {
+      grid.list.addEventListener(type, () => (this.touchedAt = performance.now()), { passive: true });
+    }
+    this.button.addEventListener("click", () => {
+      scrollTo(0, 0);
+      this.release();
+    });
+    setInterval(() => this.releaseIfIdle(), 500);
+    setInterval(() => document.hidden || this.hear({ type: "stale" }), LOOK_AGAIN);
+  }
+
+  hear(message: Message): void {
+    const now = performance.now();
+    if (message.type === "stale") {
+      this.staleAt = now;
+      this.changedAt.clear();
+    } else if (message.type === "items") {
+      const { added = [], changed = [], removed = [] } = message;
+      for (const id of [...added, ...changed, ...removed]) this.changedAt.set(id, now);
+      for (const tile of [...this.grid.tiles, ...(this.held?.tiles ?? [])]) {
+        if (removed.includes(tile.id)) tile.html = "";
+      }
+      this.grid.draw();
+    } else {
+      return;
+    }
+    this.searchDue = true;
+    void this.searchAgain();
+  }
+
+  /** Drops what was held back for the search before. */
+  forget(): void {
+    this.held = undefined;
+    this.button.hidden = true;
+  }
+
+  /** Has the tiles near the screen fetched again, once it is still, if they may have changed. */
+  readonly check = afterPause(300, async () => {
+    const doubted = (tile: Tile) => tile.asOf < (this.changedAt.get(tile.id) ?? this.staleAt);
+    const tiles = this.grid.near().filter(doubted);
+    if (this.checking || tiles.length === 0) return;
+    this.checking = true;
+    const asOf = performance.now();
+    const id = tiles.map((tile) => tile.id).join();
+    const page = await this.results.fetch(new URLSearchParams({ id, limit: `${tiles.length}` }));
+    this.checking = false;
+    for (const tile of page ? tiles : []) {
+      Object.assign(tile, { asOf, html: page?.tiles.find((fresh) => fresh.id === tile.id)?.html ?? "" });
+    }
+    this.grid.draw();
+  });
+
+  private async searchAgain(): Promise<void> {
+    if (this.searching) return;
+    this.searching = true;
+    while (this.searchDue) {
+      if (this.results.current) {
+        this.searchDue = false;
+        const page = await this.results.fetch(this.search.query());
+        if (page) this.hold(page);
+      }
+      await new Promise((resume) => setTimeout(resume, REST));
+    }
+    this.searching = false;
+  }
+
+  private hold(page: Page): void {
+    this.results.onFirstPage(page, false);
+    this.held = page;
+    this.releaseIfIdle();
+    if (!this.held) return;
+
+    const shown = new Map(this.grid.tiles.map((tile) => [tile.id, tile]));
+    for (const { id, html, asOf } of page.tiles) {
+      const tile = shown.get(id);
+      if (tile && tile.asOf < asOf) Object.assign(tile, { html, asOf });
+    }
+    this.grid.draw();
+    // A new item is either in among the tiles of the first page, or shows only in the total.
+    const unknown = page.tiles.map((tile) => !shown.has(tile.id));
+    const among = this.results.complete ? unknown : unknown.slice(0, unknown.lastIndexOf(false) + 1 || undefined);
+    const gaps = this.grid.tiles.length - this.results.ids().length;
+    const count = Math.max(among.filter(Boolean).length, page.total - this.results.total + gaps);
+    this.button.textContent = `${count.toLocaleString("en")} new`;
+    this.button.hidden = count === 0;
+  }
+
+  private releaseIfIdle(): void {
+    if (!this.held) return;
+    const looking =
+      this.grid.scrolled > 0 ||
+      !this.search.showing ||
+      this.engaged() ||
+      performance.now() - this.touchedAt < 2000 ||
+      this.grid.list.querySelector(":focus-visible");
+    if (!looking || this.grid.tiles.length === 0) this.release();
+  }
+
+  private release(): void {
+    const page = this.held;
+    if (!page) return;
+    this.forget();
+    swap(page, "#nothing");
+    this.results.fill(page);
+  }
+}

@@ -21,13 +21,13 @@ type origin struct {
 func originOf(ctx context.Context) origin      { return ctx.Value(originKey{}).(origin) }
 func caller(ctx context.Context) access.Caller { return originOf(ctx).caller }
 
-// authenticate turns away requests without a credential, except the two kinds
+// authenticate turns away requests without a credential, except the few
 // that a stranger needs.
 func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		from := origin{addr: mediahttp.Peer(r)}
-		if r.URL.Path != joinPath && !strings.HasPrefix(r.URL.Path, specPath) {
+		if r.URL.Path != joinPath && !strings.HasPrefix(r.URL.Path, specPath) && !discoversTus(r) {
 			var err error
 			if from.caller, err = s.library.Gate.Identify(r.Context(), s.library.Gate.CredentialOf(r)); err != nil {
 				writeProblem(w, r, err)

@@ -35,6 +35,7 @@ type item struct {
 	Available     bool                 `json:"available" doc:"Whether a copy can be reached now"`
 	Favourite     bool                 `json:"favourite" doc:"Whether it is one of the caller's"`
 	Rendition     bool                 `json:"rendition" doc:"Whether to show the rendition: the original may not play in every browser, or is not for the caller"`
+	Motion        *media.ItemID        `json:"motion" doc:"In the still of a Live Photo, the id of its clip, which searches leave out"`
 	Copies        []itemCopy           `json:"copies" nullable:"false"`
 }
 
@@ -53,6 +54,9 @@ func showBrief(it library.Item) item {
 		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Rendition: it.Rendition, Copies: make([]itemCopy, len(it.Copies)),
 	}
 	shown.Favourite = it.Favourite
+	if it.Kind == media.Photo {
+		shown.Motion = orNull(it.Pair)
+	}
 	if it.Place != nil {
 		shown.Lat, shown.Lon = &it.Place.Lat, &it.Place.Lon
 	}

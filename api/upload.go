@@ -3,19 +3,34 @@ package api
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/library"
 	"hyraxtube/internal/media"
 )
 
+// registerUploads adds the ways to send a file, and what goes with them.
+func (s *server) registerUploads() {
+	s.stream(s.uploadOp(), s.upload)
+	s.registerTus()
+	huma.Register(s.spec, op("PUT", "/items/{id}/place", "placeItem", "Give a position to an item that has none (owner)"), s.placeItem)
+	huma.Register(s.spec, op("GET", "/clock", "getClock", "Read the hub's clock, to correct a recording's start"), s.getClock)
+}
+
 func (s *server) uploadOp() huma.Operation {
 	o := op("POST", "/events/{id}/items", "upload", "Upload a file, and optionally the sensor log recorded with it")
+	parts := map[string]*huma.Schema{"file": binary, "sensors": binary}
+	for _, name := range library.DetailNames {
+		parts[name] = &huma.Schema{Type: "string"}
+	}
 	o.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"multipart/form-data": {Schema: &huma.Schema{
-		Type: "object", Required: []string{"file"}, Properties: map[string]*huma.Schema{"file": binary, "sensors": binary},
+		Type: "object", Required: []string{"file"}, Properties: parts,
 	}}}}
 	o.Responses = map[string]*huma.Response{
 		"201": answer("The new item", "application/json", s.schema(item{})),
@@ -48,10 +63,15 @@ func receive(r *http.Request, u *ingest.Upload) error {
 	if err != nil {
 		return media.Errorf(media.ErrInvalid, "file: send it as multipart/form-data")
 	}
+	if err := ingest.CheckSize(r.ContentLength - ingest.MaxLogSize); errors.Is(err, media.ErrTooLarge) {
+		return err
+	}
+	details := url.Values{}
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
-			return nil
+			u.Details, err = library.ParseDetails(details.Get)
+			return err
 		} else if err != nil {
 			return media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
 		}
@@ -64,8 +84,7 @@ func receive(r *http.Request, u *ingest.Upload) error {
 				err = u.Sensors(part.FileName(), log)
 			}
 		default:
-			// Ignoring one, such as "visibility", could publish what was meant to be private.
-			err = media.Errorf(media.ErrInvalid, "%.40q: an upload has only the parts file and sensors", part.FormName())
+			err = library.ReadDetail(details, part)
 		}
 		if err != nil {
 			return err

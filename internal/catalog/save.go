@@ -8,6 +8,11 @@ import (
 
 // Save records a new or changed item, and sets its Number and Version.
 func (tx *Tx) Save(ctx context.Context, it *media.Item) (err error) {
+	if it.State == media.Lost && it.Pair != "" {
+		if err := tx.unpair(ctx, it); err != nil {
+			return err
+		}
+	}
 	if it.Version, err = tx.log(ctx, it.Event, it.ID); err != nil {
 		return err
 	}

@@ -23,6 +23,7 @@ const (
 	cacheDir      = "cache"
 	incomingDir   = "incoming"
 	renditionsDir = "renditions"
+	uploadsDir    = "uploads"
 	spoolDir      = "spool"
 	rangesDir     = "ranges"
 	snapshotsDir  = "snapshots"
@@ -86,7 +87,7 @@ func (d *data) checkOwn() error {
 	if d.hasCatalog() {
 		return nil
 	}
-	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, incomingDir, spoolDir, rangesDir, snapshotsDir} {
+	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, incomingDir, uploadsDir, spoolDir, rangesDir, snapshotsDir} {
 		if entries, _ := os.ReadDir(d.path(name)); len(entries) > 0 {
 			return fmt.Errorf("%s has files in %s but no %s; make one with \"hyraxtube restore\", or choose another --data", d.dir, name, catalogFile)
 		}

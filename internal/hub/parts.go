@@ -12,6 +12,7 @@ import (
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/ingest/resumable"
 	"hyraxtube/internal/library"
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/phonelink"
@@ -91,6 +92,10 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	uploads, err := resumable.Open(d.catalog, d.path(uploadsDir))
+	if err != nil {
+		return nil, err
+	}
 	copier, err := replicator.New(ctx, d.catalog, rack, previews, transfers)
 	if err != nil {
 		return nil, err
@@ -116,6 +121,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Fleet:     phones,
 			Live:      live.New(d.catalog),
 			Ingest:    in,
+			Uploads:   uploads,
 			Delivery:  deliverer,
 			Studio:    renditions,
 			PublicURL: config.PublicURL,

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -43,24 +42,24 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 		return nil
 	case e.Gone:
 		it.OnServer = it.OnServer && !e.Withdrawn
-		it.DropPhoneCopy()
-		return tx.Save(ctx, &it)
+		return dropPhoneCopy(ctx, tx, it)
 	case !known:
 		if it, err = fromEntry(ctx, tx, phone, e); err != nil {
 			return err
 		}
 	}
-	if it.Place == nil && e.Place != nil {
+	// It may have been renamed, or placed by a location log, since it was published.
+	placed := it.Place == nil && e.Place != nil
+	if placed {
 		event, err := tx.Event(ctx, it.Event)
 		if err != nil {
 			return err
 		}
-		it.PlaceHidden = it.PlaceHidden || event.Outside(e.Place)
+		it.OfferPlace(event, e.Place)
 	}
-	// It may have been renamed, or placed by a location log, since it was published.
-	if !it.OnPhone || it.Name != e.Name || it.Place == nil && e.Place != nil {
-		it.State, it.OnPhone, it.Name, it.Place = media.Live, true, e.Name, cmp.Or(it.Place, e.Place)
-		if err := tx.Save(ctx, &it); err != nil {
+	if !it.OnPhone || it.Name != e.Name || placed {
+		it.State, it.OnPhone, it.Name = media.Live, true, e.Name
+		if err := save(ctx, tx, &it); err != nil {
 			return err
 		}
 	}

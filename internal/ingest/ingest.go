@@ -40,11 +40,10 @@ const (
 
 // vet checks what a phone or a file claims, and returns it fit to store.
 func vet(o media.Original) (media.Original, error) {
+	if err := CheckSize(o.Size); err != nil {
+		return o, err
+	}
 	switch year := o.Start.Year(); {
-	case o.Size > media.MaxFileSize:
-		return o, errTooLarge
-	case o.Size <= 0:
-		return o, media.Errorf(media.ErrUnreadable, "the file is empty")
 	case media.ContentType(o.Kind, o.Format) == "":
 		return o, media.Errorf(media.ErrUnreadable, "the hub does not take this kind of file")
 	case year < firstYear || year > lastYear:

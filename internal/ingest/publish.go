@@ -17,8 +17,8 @@ import (
 // Publish makes the upload an item on the server rack. If the guest has sent
 // the same bytes before, it returns that item, to be rated again if a log came.
 func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err error) {
-	if u.original.Size == 0 {
-		return it, false, media.Errorf(media.ErrInvalid, "file: the upload has no file")
+	if u.original, err = u.Original(); err != nil {
+		return it, false, err
 	}
 	if it, err = u.ingest.catalog.ItemWith(ctx, u.guest.ID, u.original.Digest); err != nil && !errors.Is(err, media.ErrNotFound) {
 		return it, false, err
@@ -28,6 +28,11 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 			return it, created, err
 		}
 	}
+	if !it.OnServer {
+		if it, err = u.addCopy(ctx, it); err != nil {
+			return it, false, err
+		}
+	}
 	return it, false, u.addLog(ctx, it)
 }
 
@@ -35,7 +40,10 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 // uploads of the file under way and the other gets there first.
 func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err error) {
 	fresh := newItem(u.guest, u.original)
-	fresh.OnServer = true
+	fresh.OnServer, fresh.Caption, fresh.PlaceHidden = true, u.Caption, u.PlaceHidden
+	if u.Private {
+		fresh.Visibility = media.Private
+	}
 	if err = u.store(ctx, fresh); err == nil {
 		err = u.ingest.catalog.Write(ctx, func(tx *catalog.Tx) (err error) {
 			if it, err = tx.ItemWith(ctx, u.guest.ID, fresh.Digest); it.State == media.Live || err != nil && !errors.Is(err, media.ErrNotFound) {
@@ -45,7 +53,7 @@ func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err e
 			if err := obey(ctx, tx, &it); err != nil {
 				return err
 			}
-			return errors.Join(tx.Save(ctx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
+			return errors.Join(save(ctx, tx, &it), tx.AddTask(ctx, catalog.Hub, it.ID))
 		})
 	}
 	if err != nil || it.ID != fresh.ID {
@@ -54,24 +62,37 @@ func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err e
 	return it, true, nil
 }
 
-// store puts an item's files on the server rack. First it renames the incoming
-// file for the item, so that after a crash sweep knows what to look for.
+// store puts an item's files on the server rack. First it leaves an empty file
+// named for the item, so that after a crash sweep knows what to look for.
 func (u *Upload) store(ctx context.Context, it media.Item) error {
 	named := filepath.Join(u.ingest.incoming, fmt.Sprintf("%s.%s.%s.%s", it.Event, it.ID, it.Kind, it.Format))
-	if err := os.Rename(u.path, named); err != nil {
+	if err := os.WriteFile(named, nil, 0o600); err != nil {
 		return err
 	}
-	u.path = named
+	u.own = append(u.own, named)
 	rack := u.ingest.rack
 	logged, err := cliplog.Store(ctx, rack, it, u.log)
 	if err == nil {
-		err = rack.Import(ctx, storage.OriginalKey(it), named)
+		err = rack.Import(ctx, storage.OriginalKey(it), u.path)
 	}
 	if err == nil && !logged && !storage.Reachable(rack, storage.SensorsKey(it)) {
 		// Rating looks for a log. A rack that is down knows that there is none only if it has removed it.
 		err = rack.Remove(ctx, storage.SensorsKey(it))
 	}
 	return err
+}
+
+// addCopy keeps the upload as the server rack's copy of an item that was only
+// on its owner's phone, since they will be told that it is safe.
+func (u *Upload) addCopy(ctx context.Context, it media.Item) (media.Item, error) {
+	if err := u.store(ctx, it); err != nil {
+		return it, err
+	}
+	kept, err := u.ingest.catalog.Update(ctx, it.ID, func(it *media.Item) error {
+		it.OnServer = true
+		return nil
+	})
+	return kept, u.clearIfGone(ctx, it, err)
 }
 
 // addLog gives an item the log that came with a later upload of it.
@@ -85,7 +106,13 @@ func (u *Upload) addLog(ctx context.Context, it media.Item) error {
 		}
 		return tx.AddTask(ctx, catalog.Hub, it.ID)
 	})
-	if errors.Is(err, media.ErrNotFound) { // deleted meanwhile
+	return u.clearIfGone(ctx, it, err)
+}
+
+// clearIfGone returns err, having removed an item's files if err says that it
+// was deleted while they were being stored.
+func (u *Upload) clearIfGone(ctx context.Context, it media.Item, err error) error {
+	if errors.Is(err, media.ErrNotFound) {
 		return errors.Join(err, storage.RemoveItem(ctx, u.ingest.rack, it))
 	}
 	return err

@@ -2,31 +2,48 @@ package ingest
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"time"
 
+	"hyraxtube/internal/jobs/cliplog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/sensorlog"
 )
 
-// maxLogSize bounds a sensor log that comes with an upload.
-const maxLogSize = 1 << 30
+// MaxLogSize bounds a sensor log that comes with an upload.
+const MaxLogSize = 1 << 30
 
 // Upload is one file on its way in. Give it the File and, if there is one, the
 // Sensors log, in either order; then Publish it. Always Close it.
 type Upload struct {
+	Details
+
 	ingest *Ingest
 	guest  media.Guest
 	zone   *time.Location
 
-	path     string // of the file, once it has begun to arrive
+	path     string   // of the file, once it has begun to arrive
+	own      []string // what it has put among the incoming files
 	original media.Original
 	log      *sensorlog.Log
+}
+
+// Details is what a guest says of a file that they upload. Any may be left out.
+type Details struct {
+	Caption     string
+	Private     bool
+	PlaceHidden bool
+	// Place is used only if neither the file nor its log has one.
+	Place *media.Point
+	// Start is when capture began by the hub's clock. It overrules the file.
+	Start time.Time
 }
 
 // Upload begins an upload by a guest of an event.
@@ -40,12 +57,31 @@ func (u *Upload) File(name string, content io.Reader) (err error) {
 	if u.path != "" {
 		return media.Errorf(media.ErrInvalid, "send one file at a time")
 	}
+	buffered := bufio.NewReader(sender{content})
+	head, err := buffered.Peek(probe.HeadSize)
+	if err == nil {
+		err = probe.Recognise(bytes.NewReader(head))
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+		return err
+	}
 	var hasher chunk.Hasher
-	f, err := u.ingest.receive(io.TeeReader(content, &hasher), media.MaxFileSize, errTooLarge)
+	f, err := u.receive(io.TeeReader(buffered, &hasher), media.MaxFileSize, errTooLarge)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
+	return u.read(name, f, hasher.Hashes())
+}
+
+// Arrived is File for one that is on the hub's disk already. It is not copied,
+// and is still the caller's to remove.
+func (u *Upload) Arrived(name string, f *media.File, hashes chunk.Hashes) (err error) {
+	defer nameFile(&err, name)
+	return u.read(name, f, hashes)
+}
+
+func (u *Upload) read(name string, f *media.File, hashes chunk.Hashes) error {
 	u.path = f.Name()
 	facts, err := probe.Read(f, baseName(name), u.zone)
 	if err != nil {
@@ -54,7 +90,7 @@ func (u *Upload) File(name string, content io.Reader) (err error) {
 	if facts.Start.IsZero() {
 		facts.Start, facts.TimeSource = time.Now(), media.TimeUpload
 	}
-	u.original, err = vet(media.Original{Name: name, Size: f.Size(), Digest: hasher.Hashes().Digest(f.Size()), Facts: facts})
+	u.original, err = vet(media.Original{Name: name, Size: f.Size(), Digest: hashes.Digest(f.Size()), Facts: facts})
 	return err
 }
 
@@ -64,11 +100,10 @@ func (u *Upload) Sensors(name string, content io.Reader) (err error) {
 	if u.log != nil {
 		return media.Errorf(media.ErrInvalid, "send one sensor log with a file")
 	}
-	f, err := u.ingest.receive(content, maxLogSize, media.Errorf(media.ErrTooLarge, "a sensor log may be up to %d GiB", maxLogSize>>30))
+	f, err := u.receive(sender{content}, MaxLogSize, media.Errorf(media.ErrTooLarge, "a sensor log may be up to %d GiB", MaxLogSize>>30))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name())
 	defer f.Close()
 	if u.log, err = sensorlog.Read(f, f.Size(), baseName(name), u.zone); errors.Is(err, sensorlog.ErrTooLarge) {
 		return media.Errorf(media.ErrTooLarge, "%w", err)
@@ -78,10 +113,23 @@ func (u *Upload) Sensors(name string, content io.Reader) (err error) {
 	return nil
 }
 
+// Original returns the file's facts, with what its details and its log add.
+func (u *Upload) Original() (media.Original, error) {
+	o := u.original
+	if o.Size == 0 {
+		return o, media.Errorf(media.ErrInvalid, "file: the upload has no file")
+	}
+	if !u.Start.IsZero() {
+		o.Start, o.TimeSource = u.Start, media.TimeStated
+	}
+	o.Place = cmp.Or(o.Place, cliplog.Place(u.log, o.Facts), u.Place)
+	return vet(o)
+}
+
 // Close removes what is left of the upload.
 func (u *Upload) Close() {
-	if u.path != "" {
-		_ = os.Remove(u.path) // at worst it stays until the next start
+	for _, path := range u.own {
+		_ = os.Remove(path) // at worst it stays until the next start
 	}
 }
 
@@ -89,36 +137,4 @@ func nameFile(err *error, name string) {
 	if name = baseName(name); *err != nil && name != "" {
 		*err = fmt.Errorf("%s: %w", name, *err)
 	}
-}
-
-// receive writes up to limit bytes to a new file among the incoming ones.
-func (in *Ingest) receive(content io.Reader, limit int64, tooLarge error) (*media.File, error) {
-	f, err := os.CreateTemp(in.incoming, "")
-	if err != nil {
-		return nil, err
-	}
-	// A multipart body comes 4 KB at a time. The wrapper keeps bufio from
-	// handing the copy straight to the file.
-	buffered := bufio.NewWriterSize(struct{ io.Writer }{f}, chunk.Size)
-	n, err := io.Copy(buffered, io.LimitReader(sender{content}, limit+1))
-	if err = errors.Join(err, buffered.Flush(), f.Close()); err == nil && n > limit {
-		err = tooLarge
-	}
-	if err != nil {
-		_ = os.Remove(f.Name())
-		return nil, err
-	}
-	return media.OpenFile(f.Name())
-}
-
-// sender tells a failure to read an upload, which is the sender's, from a
-// failure to write it.
-type sender struct{ io.Reader }
-
-func (s sender) Read(p []byte) (int, error) {
-	n, err := s.Reader.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
-		err = media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
-	}
-	return n, err
 }

@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"hyraxtube/internal/access"
-	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/studio"
 )
@@ -85,24 +84,4 @@ func (l *Library) ServePreview(w http.ResponseWriter, r *http.Request, caller ac
 		return err
 	}
 	return l.Delivery.Preview(w, r, it)
-}
-
-// Upload publishes the file that receive gives to the upload, and reports
-// whether it made a new item. The organiser uploads as a guest of that name.
-func (l *Library) Upload(ctx context.Context, caller access.Caller, id media.EventID, receive func(*ingest.Upload) error) (Item, bool, error) {
-	event, err := l.Event(ctx, caller, id)
-	if err != nil {
-		return Item{}, false, err
-	}
-	guest, _, err := l.Join(ctx, caller, event, "Organiser")
-	if err != nil {
-		return Item{}, false, err
-	}
-	upload := l.Ingest.Upload(event, guest)
-	defer upload.Close()
-	if err := receive(upload); err != nil {
-		return Item{}, false, err
-	}
-	it, created, err := upload.Publish(ctx)
-	return l.locate(caller, it), created, err
 }

@@ -13,6 +13,7 @@ import (
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
+	"hyraxtube/internal/ingest/resumable"
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
@@ -29,6 +30,7 @@ type Library struct {
 	Index    *indexer.Index
 	Fleet    *fleet.Fleet
 	Ingest   *ingest.Ingest
+	Uploads  *resumable.Store
 	Delivery *delivery.Delivery
 	Studio   *studio.Studio
 	Live     *live.Feed

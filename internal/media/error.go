@@ -12,6 +12,8 @@ var (
 	ErrUnreadable   = errors.New("unreadable file")
 	ErrUnsupported  = errors.New("not possible on this device")
 	ErrTooLarge     = errors.New("too large")
+	ErrFull         = errors.New("no room")
+	ErrConflict     = errors.New("too late")
 	ErrNoCredential = errors.New("no valid credential")
 	ErrForbidden    = errors.New("not allowed")
 	ErrNotFound     = errors.New("not found")

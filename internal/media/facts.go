@@ -60,10 +60,11 @@ const (
 	TimeNameDay  TimeSource = "name-day"  // the file's name, which gives only the day
 	TimeModified TimeSource = "file-time" // the file holds no time: when the phone last wrote it
 	TimeUpload   TimeSource = "upload"    // the file holds no time: when it reached the hub
+	TimeStated   TimeSource = "stated"    // whoever uploaded it said, by the hub's clock
 )
 
 // ByDeviceClock reports whether the time is a reading of the phone's own
 // clock, and so is wrong by as much as that clock is.
 func (s TimeSource) ByDeviceClock() bool {
-	return s != TimeGPS && s != TimeNameDay && s != TimeUpload
+	return s != TimeGPS && s != TimeNameDay && s != TimeUpload && s != TimeStated
 }

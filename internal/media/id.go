@@ -15,12 +15,14 @@ type (
 	PhoneID string
 	// ItemID names an item.
 	ItemID string
+	// UploadID names a file that is being sent in pieces.
+	UploadID string
 )
 
 // IDLen is the length of every id: 80 bits in lower-case base 32.
 const IDLen = 16
 
 // NewID returns an id that has not been used before.
-func NewID[T EventID | GuestID | PhoneID | ItemID]() T {
+func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID]() T {
 	return T(strings.ToLower(rand.Text()[:IDLen]))
 }

@@ -70,6 +70,13 @@ func (it Item) OpenPlace() *Point {
 	return it.Place
 }
 
+// OfferPlace gives an item of an event a place if it has none. One outside the venue is hidden.
+func (it *Item) OfferPlace(e Event, p *Point) {
+	if it.Place == nil {
+		it.Place, it.PlaceHidden = p, it.PlaceHidden || e.Outside(p)
+	}
+}
+
 // Follow gives one half of a Live Photo what its owner or an organiser has
 // decided about the other.
 func (it *Item) Follow(half Item) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -21,15 +22,38 @@ import (
 // for the log to be taken as the clip's.
 const sameLength = 2 * time.Second
 
+// begins returns how far into a log a clip began, if that can be told.
+func begins(log *sensorlog.Log, clip media.Facts) (from time.Duration, ok bool) {
+	switch {
+	case log.Start.IsZero(): // a log with no anchor begins with its clip
+		return 0, true
+	case clip.TimeSource != media.TimeUpload && clip.TimeSource != media.TimeNameDay:
+		return clip.Start.Sub(log.Start), true
+	}
+	return 0, (log.Duration() - clip.Duration).Abs() <= sameLength
+}
+
+// Place returns where a log says that a file was shot, or nil.
+func Place(log *sensorlog.Log, clip media.Facts) (place *media.Point) {
+	if log == nil {
+		return nil
+	}
+	from, ok := begins(log, clip)
+	least := math.Inf(1)
+	for _, fix := range log.Fixes {
+		nearest := min(max(fix.T, from), from+clip.Duration)
+		if doubt := fix.Doubt(nearest); ok && doubt < least {
+			place, least = &media.Point{Lat: fix.Lat, Lon: fix.Lon}, doubt
+		}
+	}
+	return place
+}
+
 // motion returns the part of a log that a clip was recorded during, with T
 // counted from origin at the clip's start.
 func motion(log *sensorlog.Log, clip media.Facts, origin time.Duration) []sensorlog.Sample {
-	var from time.Duration // a log with no anchor begins with its clip
-	switch {
-	case log.Start.IsZero():
-	case clip.TimeSource != media.TimeUpload && clip.TimeSource != media.TimeNameDay:
-		from = clip.Start.Sub(log.Start)
-	case (log.Duration() - clip.Duration).Abs() > sameLength:
+	from, ok := begins(log, clip)
+	if !ok {
 		return nil
 	}
 	samples := append([]sensorlog.Sample(nil), sensorlog.Between(log.Samples, from, from+clip.Duration)...)

@@ -15,8 +15,10 @@ var statuses = []struct {
 }{
 	{media.ErrAway, http.StatusServiceUnavailable},
 	{media.ErrTooLarge, http.StatusRequestEntityTooLarge},
+	{media.ErrFull, http.StatusInsufficientStorage},
 	{media.ErrUnreadable, http.StatusUnprocessableEntity},
 	{media.ErrInvalid, http.StatusBadRequest},
+	{media.ErrConflict, http.StatusConflict},
 	{media.ErrUnsupported, http.StatusNotImplemented},
 	{media.ErrNoCredential, http.StatusUnauthorized},
 	{media.ErrForbidden, http.StatusForbidden},

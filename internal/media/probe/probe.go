@@ -53,24 +53,43 @@ func Read(src media.Source, name string, zone *time.Location) (media.Facts, erro
 	return e.facts(cmp.Or(zone, time.UTC))
 }
 
+// HeadSize is how much of the start of a file tells its format.
+const HeadSize = 16
+
+// Recognise returns the error that Read would give any file that starts with
+// head, which has HeadSize bytes, or nil if the rest decides.
+func Recognise(head media.Source) error {
+	s := open(head)
+	_, err := readerOf(s)
+	return cmp.Or(s.file.err, err)
+}
+
 func (e *evidence) gather(s span) error {
+	read, err := readerOf(s)
+	if err != nil {
+		return err
+	}
+	return read(e, s)
+}
+
+func readerOf(s span) (func(*evidence, span) error, error) {
 	switch head, brand := s.text(0, 8), brand(s); {
 	case strings.HasPrefix(head, jpegMagic):
-		return e.readJPEG(s)
+		return (*evidence).readJPEG, nil
 	case head == pngMagic:
-		return e.readPNG(s)
+		return (*evidence).readPNG, nil
 	case strings.HasPrefix(head, "RIFF") && s.text(8, 4) == "WEBP":
-		return e.readWebP(s)
+		return (*evidence).readWebP, nil
 	case strings.HasPrefix(head, ebmlMagic):
-		return e.readWebM(s)
+		return (*evidence).readWebM, nil
 	case slices.Contains(heifBrands, brand):
-		return e.readHEIC(s)
+		return (*evidence).readHEIC, nil
 	case brand == "avif" || brand == "avis":
-		return unknown("an AVIF picture")
+		return nil, unknown("an AVIF picture")
 	case brand == "crx ":
-		return unknown("a Canon raw picture")
+		return nil, unknown("a Canon raw picture")
 	case isMovie(s):
-		return e.readMovie(s)
+		return (*evidence).readMovie, nil
 	}
-	return errUnknown
+	return nil, errUnknown
 }

@@ -1,22 +1,14 @@
 package logstore
 
 import (
-	"cmp"
 	"math"
 	"time"
 
 	"hyraxtube/internal/sensorlog"
 )
 
-const (
-	// maxAge is how far from a moment a reading may be and still describe it.
-	maxAge = 2 * time.Minute
-	// maxInaccuracy, in metres, admits a fix from Wi-Fi but not one from a mast.
-	maxInaccuracy = 100
-	// unstatedAccuracy, in metres, is assumed of a fix that states none.
-	unstatedAccuracy = 15
-	walkingSpeed     = 1.4 // m/s
-)
+// maxAge is how far from a moment a reading may be and still describe it.
+const maxAge = sensorlog.MaxFixAge
 
 // Window returns the samples in [from, to), with T counted from from. They come
 // from the one source that covers the window best: mixing a log that includes
@@ -57,13 +49,7 @@ func better(a, b []sensorlog.Sample) bool {
 // FixAt returns the fix that best tells where the phone was at t, with T counted
 // from t. It reports false if none is within two minutes and 100 metres' accuracy.
 func (s *Store) FixAt(t time.Time) (sensorlog.Fix, bool) {
-	r, ok := s.best(fixRows, t, func(r row) float64 {
-		fix := r.fix(t.UnixNano())
-		if fix.Accuracy > maxInaccuracy {
-			return math.Inf(1)
-		}
-		return cmp.Or(fix.Accuracy, unstatedAccuracy) + walkingSpeed*fix.T.Abs().Seconds()
-	})
+	r, ok := s.best(fixRows, t, func(r row) float64 { return r.fix(t.UnixNano()).Doubt(0) })
 	if !ok {
 		return sensorlog.Fix{}, false
 	}

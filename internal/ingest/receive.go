@@ -1,0 +1,66 @@
+package ingest
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/chunk"
+	"hyraxtube/internal/storage/disk"
+)
+
+// CheckSize refuses a file by its size alone, before any of it is sent.
+func CheckSize(size int64) error {
+	switch {
+	case size > media.MaxFileSize:
+		return errTooLarge
+	case size <= 0:
+		return media.Errorf(media.ErrUnreadable, "the file is empty")
+	}
+	return nil
+}
+
+// receive writes up to limit bytes to a new file among the incoming ones.
+func (u *Upload) receive(content io.Reader, limit int64, tooLarge error) (*media.File, error) {
+	f, err := os.CreateTemp(u.ingest.incoming, "")
+	if err != nil {
+		return nil, err
+	}
+	u.own = append(u.own, f.Name())
+	// A multipart body comes 4 KB at a time.
+	buffered := bufio.NewWriterSize(sparing{f}, chunk.Size)
+	n, err := io.Copy(buffered, io.LimitReader(content, limit+1))
+	if err == nil {
+		err = buffered.Flush()
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		return nil, err
+	} else if n > limit {
+		return nil, tooLarge
+	}
+	return media.OpenFile(f.Name())
+}
+
+// sparing writes to a file only while its disk has room to spare.
+type sparing struct{ f *os.File }
+
+func (s sparing) Write(p []byte) (int, error) {
+	if err := disk.CheckRoom(s.f.Name(), int64(len(p))); err != nil {
+		return 0, err
+	}
+	return s.f.Write(p)
+}
+
+// sender tells a failure to read an upload, which is the sender's, from a
+// failure to write it.
+type sender struct{ io.Reader }
+
+func (s sender) Read(p []byte) (int, error) {
+	n, err := s.Reader.Read(p)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+		err = media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
+	}
+	return n, err
+}

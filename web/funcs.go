@@ -22,6 +22,10 @@ var funcs = template.FuncMap{
 	"maxCaption":   func() int { return media.MaxCaptionLen },
 	"maxEventName": func() int { return library.MaxEventName },
 	"maxGuestName": func() int { return library.MaxGuestName },
+
+	"maxPlanSize":    func() int64 { return library.MaxPlanSize },
+	"maxSectionName": func() int { return library.MaxSectionName },
+	"maxTerms":       func() int { return library.MaxTerms },
 }
 
 // count writes a number of things, such as "1 item" or "1,200 items".

@@ -17,7 +17,7 @@ async function createEvent(page: Page): Promise<Event> {
   await page.getByLabel("Time zone").fill(ZONE);
   await page.getByLabel("Start").fill(wallClock(minutesAgo(180)));
   await page.getByRole("button", { name: "Create the event" }).click();
-  await expect(page.getByAltText("QR code")).not.toHaveJSProperty("naturalWidth", 0);
+  await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
   return {
     id: page.url().split("/").at(-2) ?? "",
     code: (await page.locator(".code").textContent()) ?? "",

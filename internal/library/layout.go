@@ -13,7 +13,7 @@ import (
 // Limits on the layout of a venue.
 const (
 	MaxSectionName = 40 // characters
-	maxSections    = 200
+	maxSections    = 150
 	maxVenueRadius = 100_000 // metres
 )
 

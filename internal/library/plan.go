@@ -23,6 +23,9 @@ const (
 	maxPlanPixels = 40_000_000
 )
 
+// ErrPlanTooLarge is the refusal of a file over MaxPlanSize.
+var ErrPlanTooLarge = media.Errorf(media.ErrTooLarge, "the picture is over the limit of %d MB", MaxPlanSize/1_000_000)
+
 // SetPlan makes a JPEG, PNG or WebP the picture of an event's plan. A first plan
 // is laid over the venue, and a later one lies where the last did.
 func (l *Library) SetPlan(ctx context.Context, caller access.Caller, id media.EventID, file io.Reader) (media.Event, error) {
@@ -32,14 +35,14 @@ func (l *Library) SetPlan(ctx context.Context, caller access.Caller, id media.Ev
 	}
 	picture, err := redrawPlan(ctx, file)
 	if err != nil {
-		return e, fmt.Errorf("plan: %w", err)
+		return e, fmt.Errorf("picture: %w", err)
 	}
 	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
 		switch e, err = tx.Event(ctx, id); {
 		case err != nil:
 			return err
 		case e.Plan == nil && e.Venue == nil:
-			return invalid("plan", "needs a venue to lie on; say where the venue is first")
+			return invalid("venue", "is needed first, for the plan to lie on")
 		case e.Plan == nil:
 			e.Plan = &media.Plan{Point: e.Venue.Point, Width: 2 * e.Venue.Radius}
 		}
@@ -57,7 +60,7 @@ func redrawPlan(ctx context.Context, file io.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, media.Errorf(media.ErrInvalid, "the upload was cut off: %w", err)
 	} else if len(content) > MaxPlanSize {
-		return nil, media.Errorf(media.ErrTooLarge, "the file is over the limit of %d MB", MaxPlanSize/1_000_000)
+		return nil, ErrPlanTooLarge
 	}
 	if !slices.Contains([]string{"image/jpeg", "image/png", "image/webp"}, http.DetectContentType(content)) {
 		return nil, media.Errorf(media.ErrUnreadable, "must be a JPEG, PNG or WebP picture; a screenshot of a PDF or a drawing will do")

@@ -27,7 +27,7 @@ export class EventMap implements VenueMap {
     container: HTMLElement,
     readonly layout: Layout,
   ) {
-    const ground = new Ground(container);
+    const ground = new Ground(container, "This event has no venue, and nothing here has a position yet.");
     this.ground = ground;
     const area = areaOf(layout);
     if (area) ground.show(area);

@@ -20,7 +20,11 @@ export class Ground {
   private readonly scale: HTMLElement;
   private readonly notice: HTMLElement;
 
-  constructor(private readonly container: HTMLElement) {
+  /** The notice stands in for the map until it is placed. */
+  constructor(
+    private readonly container: HTMLElement,
+    notice: string,
+  ) {
     container.classList.add("map");
     container.setAttribute("role", "group");
     container.setAttribute("aria-label", "Map. Arrow keys move it, plus and minus zoom, and Enter picks its middle.");
@@ -40,7 +44,7 @@ export class Ground {
     });
     this.scale = L.DomUtil.create("div", "map-scale", container);
     this.notice = L.DomUtil.create("p", "map-notice", container);
-    this.notice.textContent = "This event has no venue, and nothing here has a position yet.";
+    this.notice.textContent = notice;
 
     this.map.on("move zoom viewreset resize", () => this.drawGrid());
     this.map.on("click", ({ latlng }) => this.pick(latlng));

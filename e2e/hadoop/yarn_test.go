@@ -184,7 +184,7 @@ func TestAJobThatCannotFinishSaysWhyAndLeavesNothing(t *testing.T) {
 // pathWithoutFFmpeg returns a folder with only the programs that start a container.
 func (s *season) pathWithoutFFmpeg() string {
 	dir := s.TempDir()
-	for _, name := range strings.Fields("bash cp chmod env find ln ls mkdir setsid") {
+	for name := range strings.FieldsSeq("bash cp chmod env find ln ls mkdir setsid") {
 		hubtest.Must(s, os.Symlink(mediatest.Program(s, name), dir+"/"+name))
 	}
 	return dir

@@ -65,7 +65,7 @@ func locationOf(rawURL string, conf hadoopconf.HadoopConf) (location, error) {
 func loadConf() (hadoopconf.HadoopConf, error) {
 	if dir := os.Getenv("HADOOP_CONF_DIR"); dir != "" {
 		// The library would pass over a mistyped directory, and take another.
-		if _, err := os.Stat(dir); err != nil {
+		if _, err := os.Stat(dir); err != nil { //nolint:gosec // the operator's own setting
 			return nil, fmt.Errorf("HADOOP_CONF_DIR: %w", err)
 		}
 	}

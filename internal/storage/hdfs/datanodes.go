@@ -53,7 +53,7 @@ func (l *link) dial(ctx context.Context, address string) (net.Conn, error) {
 	}
 	raw, err := l.connect(ctx, address)
 	if l.address = address; err != nil {
-		l.blame(err)
+		l.judge(err)
 		return nil, err
 	}
 	l.conn = watch(ctx, raw, l.patience)
@@ -78,13 +78,16 @@ func (l *link) connect(ctx context.Context, address string) (net.Conn, error) {
 func (l *link) drop() {
 	if l.conn != nil {
 		_ = l.given.Close()
-		l.blame(l.conn.err())
+		l.judge(l.conn.err())
 		l.conn, l.given = nil, nil
 	}
 }
 
-func (l *link) blame(err error) {
-	if timedOut(err) && !l.relayed {
+// judge learns from how a DataNode's connection ended.
+func (l *link) judge(err error) {
+	if err == nil {
+		l.nodes.silentSince.Delete(l.address)
+	} else if timedOut(err) && !l.relayed {
 		l.nodes.silentSince.Store(l.address, time.Now())
 	}
 }

@@ -37,9 +37,7 @@ func clipWith(fault func()) blocks {
 		}
 		return bytes.NewReader(clip).ReadAt(p, offset)
 	})
-	return func(offset int64) (*io.SectionReader, error) {
-		return io.NewSectionReader(content, offset, min(blockSize, int64(len(clip))-offset)), nil
-	}
+	return blocksOf(content, int64(len(clip)))
 }
 
 // readWith reads the clip, and has a fault befall the DataNode that is serving it.
@@ -72,6 +70,19 @@ func TestADataNodeIsKilledMidWrite(t *testing.T) {
 	// The NameNode still puts the dead node in every pipeline.
 	must(t, r.Put(t.Context(), "put", bytes.NewBuffer(clip)))
 	must(t, r.Import(t.Context(), "import", local))
+	// Give the NameNode the chance to discard any replica that it thinks is spare.
+	must(t, r.Put(t.Context(), "marker", strings.NewReader("x")))
+	marker, err := r.Open(t.Context(), "marker")
+	must(t, err)
+	defer marker.Close()
+	must(t, r.Remove(t.Context(), "marker"))
+	eventually(t, "the live DataNode has done its deleting", func() bool {
+		_, err := marker.ReadAt(make([]byte, 1), 0)
+		return err != nil
+	})
+	if left := names(t, r, storage.Staging); len(left) > 0 {
+		t.Errorf("left %q", left)
+	}
 	for _, key := range []string{key, "put", "import"} {
 		wantClip(t, r, key)
 		behind(t, r, func(s *session) error {

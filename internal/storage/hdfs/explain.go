@@ -70,7 +70,7 @@ func (r *Rack) explain(name string, err error) error {
 			user, name, root, shellWord(user))
 	case strings.Contains(message, "safe mode"):
 		return down("the NameNode is in safe mode: it leaves by itself after a start, once its DataNodes report; otherwise see that it has disk space, and run `hdfs dfsadmin -safemode leave`")
-	case strings.Contains(err.Error(), "Quota"):
+	case strings.Contains(err.Error(), "QuotaExceededException"):
 		return down("an HDFS quota is used up (%s): see `hdfs dfs -count -q -h %s`, and raise it with `hdfs dfsadmin -setSpaceQuota` or `-setQuota`", message, root)
 	case strings.Contains(message, "There are 0 datanode(s) running"):
 		return down("the cluster has no live DataNodes: start them, and see `hdfs dfsadmin -report`")

@@ -34,6 +34,10 @@ func (r *Rack) Open(ctx context.Context, key string) (storage.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.open(ctx, name)
+}
+
+func (r *Rack) open(ctx context.Context, name string) (storage.File, error) {
 	if err := r.call(ctx).refused(); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,8 @@
 // The protocols are those of github.com/colinmarc/hdfs. This package adds what
 // a hub needs of them: contexts and deadlines (session.go), failover between
 // NameNodes (call.go), reads and writes that outlive a DataNode (file.go,
-// staged.go), and errors that tell an operator what to do (explain.go).
+// pipeline.go), cheap ranges (ranged.go), and errors that tell an operator what
+// to do (explain.go).
 package hdfs
 
 import (
@@ -112,8 +113,8 @@ func (r *Rack) List(ctx context.Context, folder string) iter.Seq2[storage.Entry,
 		c := r.call(ctx)
 		defer c.end()
 		for left := []string{folder}; len(left) > 0; {
-			folder, left = left[len(left)-1], left[:len(left)-1]
-			if folder == storage.Staging {
+			folder := left[len(left)-1]
+			if left = left[:len(left)-1]; folder == storage.Staging {
 				continue
 			}
 			name := path.Join(r.location.root, folder)

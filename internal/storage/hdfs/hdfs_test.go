@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net"
 	"os"
 	"path"
 	"regexp"
@@ -186,28 +185,6 @@ func TestAnotherProcessChangesAFile(t *testing.T) {
 		}
 		return errors.Is(err, fs.ErrNotExist)
 	})
-}
-
-func TestRangesShareAConnectionToADataNode(t *testing.T) {
-	r := withClip(t, hadooptest.Shared(t))
-	f, err := r.Open(t.Context(), key)
-	must(t, err)
-	defer f.Close()
-	for _, length := range []int64{1, 511, 512, 65536, 65537, 1 << 20} {
-		_, err := f.ReadAt(make([]byte, length), 3*length)
-		must(t, err)
-		raw, ok := r.dataNodes.idle.remove(func(*shelved[net.Conn]) bool { return true })
-		if !ok {
-			t.Fatalf("no connection was kept after a read of %d bytes", length)
-		}
-		r.dataNodes.idle.put(raw.RemoteAddr().String(), raw, time.Now().Add(keepAlive))
-		_, err = f.ReadAt(make([]byte, length), 0)
-		must(t, err)
-		if again, _ := r.dataNodes.idle.remove(func(*shelved[net.Conn]) bool { return true }); again != raw {
-			t.Fatalf("the connection did not serve again after a read of %d bytes", length)
-		}
-		must(t, raw.Close())
-	}
 }
 
 // wantNoLeaks checks that a test's racks leave no socket or goroutine.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -41,13 +40,17 @@ func (r *Rack) Import(ctx context.Context, key, path string) error {
 	if err != nil {
 		return err
 	}
-	return r.store(ctx, key, func(offset int64) (*io.SectionReader, error) {
-		return io.NewSectionReader(f, offset, min(blockSize, info.Size()-offset)), nil
-	})
+	return r.store(ctx, key, blocksOf(f, info.Size()))
 }
 
 // blocks returns a file's blocks in order. One that is not full is the last.
 type blocks func(offset int64) (*io.SectionReader, error)
+
+func blocksOf(content io.ReaderAt, size int64) blocks {
+	return func(offset int64) (*io.SectionReader, error) {
+		return io.NewSectionReader(content, offset, min(blockSize, size-offset)), nil
+	}
+}
 
 func (r *Rack) store(ctx context.Context, key string, next blocks) error {
 	name, err := r.path(key)
@@ -72,18 +75,14 @@ func (r *Rack) store(ctx context.Context, key string, next blocks) error {
 func (r *Rack) Check(ctx context.Context) error {
 	f, sample := r.stage(ctx, 0o600), rand.Text()
 	defer f.end()
-	if err := f.fill(func(int64) (*io.SectionReader, error) {
-		return io.NewSectionReader(strings.NewReader(sample), 0, int64(len(sample))), nil
-	}); err != nil {
+	if err := f.fill(blocksOf(strings.NewReader(sample), int64(len(sample)))); err != nil {
 		return err
 	}
 	staging := path.Dir(f.name)
 	return r.explain(staging, f.do(func(s *session) error {
 		s.approach = lastResort
-		if got, err := s.ReadFile(f.name); err != nil {
-			return err
-		} else if string(got) != sample {
-			return errors.New("it was not read as it was written")
+		if got, err := s.ReadFile(f.name); err != nil || string(got) != sample {
+			return down("a file that was just written cannot be read back (%v): see `hdfs dfsadmin -report`", err)
 		}
 		infos, err := s.ReadDir(staging)
 		if err != nil {

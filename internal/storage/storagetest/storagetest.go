@@ -175,7 +175,8 @@ func lists(t *testing.T, rack storage.Rack) {
 			t.Errorf("List(%q) = %v, want %v", folder, got, want)
 		}
 	}
-	for range rack.List(t.Context(), ".") {
+	for _, err := range rack.List(t.Context(), ".") {
+		must(t, err)
 		break // a list that went on would panic
 	}
 }

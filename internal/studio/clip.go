@@ -99,7 +99,7 @@ func (v *videoPlan) options() []string {
 	// Side data would become boxes, such as those that mark a video as HDR.
 	filter += ":out_range=tv,format=yuv420p,setsar=1,sidedata=delete"
 	const keyFrameSeconds = 2
-	return append(options, words("-vf %s -color_range tv -c:v libx264 -preset veryfast -profile:v high -crf %d -maxrate %d -bufsize %d -g %.0f",
+	return append(options, words("-vf %s -color_range tv -c:v libx264 -metadata:s:v encoder=H.264 -preset veryfast -profile:v high -crf %d -maxrate %d -bufsize %d -g %.0f",
 		filter, v.quality, v.bits, 2*v.bits, keyFrameSeconds*v.rate)...)
 }
 

@@ -125,13 +125,19 @@ func (s *Studio) make(j *job, path string) error {
 	err = original.examine(ctx, func(src media.Source, facts media.Facts) error {
 		if facts.Kind != j.Item.Kind {
 			return media.Errorf(media.ErrUnreadable, "the file is not the %s that its phone said", j.Item.Kind)
-		} else if facts.Kind == media.Photo {
-			return writePhoto(ctx, src, facts, j.Size, path)
 		}
-		return writeClip(ctx, src, facts, j.Order, path, j.class().threads(s.cores), progress)
+		return write(ctx, src, facts, j.Order, path, j.class().threads(s.cores), progress)
 	})
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return errTooSlow
 	}
 	return err
+}
+
+// write makes a rendition at path, and syncs it.
+func write(ctx context.Context, src media.Source, facts media.Facts, o Order, path string, threads int, progress func(float64)) error {
+	if facts.Kind == media.Photo {
+		return writePhoto(ctx, src, facts, o.Size, path)
+	}
+	return writeClip(ctx, src, facts, o, path, threads, progress)
 }

@@ -32,12 +32,15 @@ func (r *Rendition) Serve(w http.ResponseWriter, request *http.Request) {
 }
 
 // Cut is Open for a stretch of a video or a sound, as H.264 and AAC for the
-// wall. A stretch that runs past the end stops there; a photo comes whole.
+// wall. The stretch may overhang either end of the item. A photo comes whole.
 func (s *Studio) Cut(ctx context.Context, by access.Key, it media.Item, from, to time.Duration) (*Rendition, error) {
-	if to <= from {
-		return nil, media.Errorf(media.ErrInvalid, "to: the stretch must end after it begins")
+	o := Order{Item: it, Size: Full, By: by}
+	if it.Kind != media.Photo {
+		if o.From, o.To = max(from, 0), to; o.To < o.From+time.Millisecond {
+			return nil, errNoStretch
+		}
 	}
-	return s.Open(ctx, Order{Item: it, Size: Full, From: from, To: to, By: by})
+	return s.Open(ctx, o)
 }
 
 // Open returns a rendition of an item that the caller has the right to, and has

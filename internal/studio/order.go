@@ -42,13 +42,15 @@ func Needed(f media.Facts) bool {
 	return f.Exotic || f.Kind == media.Video && (f.Codec != "h264" || f.HDR)
 }
 
+var errNoStretch = media.Errorf(media.ErrInvalid, "from: the stretch must lie within the item, and end after it begins")
+
 // checked returns the order in the one form that all orders for its rendition have.
 func (o Order) checked() (Order, error) {
 	o.From, o.To = o.From.Truncate(time.Millisecond), min(o.To, o.Item.Duration).Truncate(time.Millisecond)
 	if o.Size != Full && o.Size != Low {
 		return o, media.Errorf(media.ErrInvalid, "size: must be %s or %s", Full, Low)
 	} else if o.From < 0 || o.From != 0 && o.To <= o.From || o.To < 0 {
-		return o, media.Errorf(media.ErrInvalid, "from: the stretch must begin within the item, and before it ends")
+		return o, errNoStretch
 	} else if o.length() > MaxLength {
 		return o, media.Errorf(media.ErrUnreadable, "the hub converts nothing that is longer than %.0f hours", MaxLength.Hours())
 	}

@@ -31,7 +31,7 @@ func TestUploading(t *testing.T) {
 	send(0, "", "").shows(http.StatusBadRequest, "No file arrived")
 	send(0, "notes.txt", "no picture here, only words").shows(http.StatusUnprocessableEntity, "0 of 1 file", "notes.txt")
 	send(0, "empty.jpg", "", "a.jpg", photo("a"), "again.jpg", photo("a"), "b.jpg", photo("b")).
-		shows(http.StatusOK, "3 of 4 files", "empty.jpg", "Already here").lacks("cut off")
+		shows(http.StatusOK, "3 of 4 files safe", "empty.jpg", "Already here").lacks("cut off")
 	send(500, "c.jpg", photo("c"), "d.jpg", photo("d")).shows(http.StatusOK, "1 of 2 files", "Pick again")
 	if got := m.guest.Search(m.event, "").Names(); got != "c.jpg b.jpg a.jpg" {
 		t.Errorf("the event holds %s", got)

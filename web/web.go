@@ -52,7 +52,9 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}/settings/venue", s.closed(s.showSettings(layoutForm)))
 	r.Post("/events/{id}/settings/venue", s.closed(s.saveLayout))
 	r.Post("/events/{id}/settings/venue/position", s.closed(s.plainCoordinates))
+	get("/events/{id}/upload", s.closed(s.showUpload))
 	r.Post("/events/{id}/upload", s.closed(s.upload))
+	get("/events/{id}/record", s.closed(s.record))
 
 	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))

@@ -16,3 +16,5 @@ each<HTMLElement>("[data-browse]", async (gallery) => (await import("./browse/br
 each<HTMLButtonElement>("[data-here]", async (button) => (await import("./venue")).offerHere(button));
 each<HTMLFormElement>("[data-cards]", async (form) => (await import("./venue")).previewCards(form));
 each<HTMLFormElement>("[data-layout]", async (form) => (await import("./map/editor")).editLayout(form));
+each<HTMLElement>("[data-upload]", async (page) => (await import("./upload/page")).enhance(page));
+each<HTMLElement>("[data-record]", async (page) => (await import("./record/page")).enhance(page));

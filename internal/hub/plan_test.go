@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"net/http"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"hyraxtube/internal/hub"
@@ -72,4 +73,19 @@ func TestAPlanIsOnlyEverAPicture(t *testing.T) {
 	guest.Send(http.MethodDelete, path, nil).Problem(http.StatusForbidden)
 	organiser.Send(http.MethodDelete, path, nil).Expect(http.StatusNoContent)
 	guest.Get(path).Problem(http.StatusNotFound)
+}
+
+func TestAPlanSurvivesARestore(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	path := "/api/v1/events/" + s.event.ID + "/plan"
+	editEvent(s.organiser, s.event, hubtest.Fields{"venue": media.Circle{Radius: 100}}).Expect(http.StatusOK)
+	s.organiser.Do(http.MethodPut, path, bytes.NewReader(mediatest.Photo{}.Bytes(t))).Expect(http.StatusOK)
+	editEvent(s.organiser, s.event, hubtest.Fields{"name": "Replay"}).Expect(http.StatusOK)
+	want := s.east.Get(path).Expect(http.StatusOK).Body
+	rack := t.TempDir()
+	hubtest.Must(t, os.CopyFS(filepath.Join(rack, "_catalog"), os.DirFS(filepath.Join(s.data, "rack", "_catalog"))))
+	s.moveTo(t, hub.RestoreOptions{Data: t.TempDir(), Rack: rack})
+	if !bytes.Equal(s.east.Get(path).Expect(http.StatusOK).Body, want) {
+		t.Error("the plan is not what it was")
+	}
 }

@@ -48,6 +48,7 @@ class Editor {
     fields.addEventListener("focusin", () => this.choose(shape));
     fields.addEventListener("input", ({ target }) => {
       this.unsaved = true;
+      document.querySelector(".saved")?.replaceChildren("Not saved yet.");
       option.text = shape.name;
       (target as HTMLInputElement).setCustomValidity("");
       shape.draw(shape === this.chosen);

@@ -17,6 +17,7 @@ export class Ground {
   private origin?: Point;
   /** What to show once the container has a size. */
   private awaited?: Circle;
+  private thinning = 0;
   private readonly scale: HTMLElement;
   private readonly notice: HTMLElement;
 
@@ -47,6 +48,10 @@ export class Ground {
     this.notice.textContent = notice;
 
     this.map.on("move zoom viewreset resize", () => this.drawGrid());
+    this.map.on("zoomend viewreset resize tooltipopen", () => {
+      cancelAnimationFrame(this.thinning);
+      this.thinning = requestAnimationFrame(() => this.thinLabels());
+    });
     this.map.on("click", ({ latlng }) => this.pick(latlng));
     // The wheel scrolls the page until the map is chosen.
     this.map.on("focus", () => this.map.scrollWheelZoom.enable());
@@ -107,6 +112,18 @@ export class Ground {
       unproject: (offset: L.Point) => toLatLng(pointAt(origin(), offset)),
     };
     return L.Util.extend({}, L.CRS.Simple, { projection });
+  }
+
+  /** Hides each label that would lie over an earlier one, until the map is zoomed in. */
+  private thinLabels(): void {
+    const labels = [...this.container.querySelectorAll<HTMLElement>(".map-label")];
+    const shown: L.Bounds[] = [];
+    for (const [label, box] of labels.map((label) => [label, label.getBoundingClientRect()] as const)) {
+      const bounds = L.bounds([box.left, box.top], [box.right, box.bottom]);
+      const clear = !shown.some((other) => other.overlaps(bounds));
+      if (clear) shown.push(bounds);
+      label.style.visibility = clear ? "" : "hidden";
+    }
   }
 
   private drawGrid(): void {

@@ -73,12 +73,15 @@ export class Ring {
   label(name: string): void {
     const text = document.createElement("bdi");
     text.textContent = name;
-    this.outline.unbindTooltip().bindTooltip(text, { permanent: true, direction: "center", className: "map-label" });
+    this.outline
+      .unbindTooltip()
+      .bindTooltip(text, { permanent: true, direction: "center", offset: [0, 22], className: "map-label" });
   }
 
   private draw(circle: Circle): void {
     this.circle = circle;
     this.outline.setLatLng(toLatLng(circle)).setRadius(circle.radius);
+    this.outline.getTooltip()?.setLatLng(toLatLng(circle));
     this.middle.setLatLng(toLatLng(circle));
     this.edge.setLatLng(toLatLng(pointAt(circle, { x: circle.radius, y: 0 })));
   }

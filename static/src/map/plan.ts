@@ -2,6 +2,9 @@ import * as L from "leaflet";
 import { type Ground, toLatLng } from "./ground";
 import type { Plan } from "./map";
 
+/** The picture's width in pixels before it is scaled, whatever its file's. */
+const unscaled = 1000;
+
 /** The organiser's picture of the venue, lying under everything else. */
 export class PlanPicture {
   private readonly image: HTMLImageElement;
@@ -11,6 +14,7 @@ export class PlanPicture {
     this.image = L.DomUtil.create("img", "map-plan", ground.map.getPane("tilePane"));
     this.image.alt = "The plan of the venue";
     this.image.hidden = true;
+    this.image.style.width = `${unscaled}px`;
     ground.map.on("zoom viewreset", () => this.draw());
   }
 
@@ -24,8 +28,7 @@ export class PlanPicture {
   private draw(): void {
     if (!this.plan) return;
     const { x, y } = this.ground.map.latLngToLayerPoint(toLatLng(this.plan));
-    // The style makes the image 1000 pixels wide.
-    const scale = (this.plan.width * this.ground.pixelsPerMetre) / 1000;
+    const scale = (this.plan.width * this.ground.pixelsPerMetre) / unscaled;
     this.image.style.transform = `translate(${x}px, ${y}px) translate(-50%, -50%) rotate(${this.plan.rotation}deg) scale(${scale})`;
   }
 }

@@ -45,10 +45,12 @@ export function distance(from: Point, to: Point): number {
 
 /** Returns a circle around most of some points, so that a few far away do not shrink the rest to a dot. */
 export function crowdOf(points: Point[]): Circle | undefined {
-  const rank = (values: number[], share: number) => values.sort((a, b) => a - b)[Math.floor(values.length * share)];
-  const median = (of: (point: Point) => number) => rank(points.map(of), 0.5) ?? 0;
-  const [lat, lon] = [median((p) => p.lat), median((p) => p.lon)];
-  const distances = points.map((point) => distance({ lat, lon }, point));
-  const radius = rank(distances, 0.9);
-  return radius === undefined ? undefined : { lat, lon, radius: Math.max(radius, 50) };
+  const [first] = points;
+  if (!first) return undefined;
+  const rank = (share: number, of: (point: Point) => number) =>
+    points.map(of).sort((a, b) => a - b)[Math.floor(points.length * share)] ?? 0;
+  const median = (axis: keyof Offset) => rank(0.5, (point) => offsetOf(first, point)[axis]);
+  const middle = pointAt(first, { x: median("x"), y: median("y") });
+  const radius = rank(0.9, (point) => distance(middle, point));
+  return { ...middle, radius: Math.max(radius, 50) };
 }

@@ -23,6 +23,7 @@
   <property><name>yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms</name><value>200</value></property>
   <property><name>mapreduce.client.completion.pollinterval</name><value>500</value></property>
 
-  <!-- There is no history server to ask about a finished job. -->
-  <property><name>mapreduce.jobhistory.address</name><value></value></property>
+  <!-- There is no history server to ask about a finished job. For an empty value Hadoop
+       would take its default, 0.0.0.0:10020, so this is one that expands to nothing. -->
+  <property><name>mapreduce.jobhistory.address</name><value>${env.HYRAX_NO_HISTORY:-}</value></property>
 </configuration>

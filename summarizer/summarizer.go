@@ -15,16 +15,14 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
-	"hyraxtube/internal/transfer"
 )
 
 // Summarizer schedules the maps and reduces their results.
 type Summarizer struct {
-	catalog   *catalog.Catalog
-	rack      storage.Rack
-	fleet     *fleet.Fleet
-	transfers *transfer.Transfers
-	index     *indexer.Index
+	catalog *catalog.Catalog
+	rack    storage.Rack
+	fleet   *fleet.Fleet
+	index   *indexer.Index
 
 	mapping sync.WaitGroup
 	results chan result
@@ -36,9 +34,9 @@ type Summarizer struct {
 }
 
 // New returns a summarizer.
-func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, t *transfer.Transfers, index *indexer.Index) *Summarizer {
+func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, index *indexer.Index) *Summarizer {
 	return &Summarizer{
-		catalog: c, rack: rack, fleet: f, transfers: t, index: index,
+		catalog: c, rack: rack, fleet: f, index: index,
 		results: make(chan result, resultsPerWrite), done: make(chan media.PhoneID),
 		busy: map[media.PhoneID]bool{}, failed: map[catalog.Task]setback{},
 	}

@@ -112,7 +112,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
-		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index),
+		summarizer: summarizer.New(d.catalog, rack, phones, index),
 		library: &library.Library{
 			Catalog:   d.catalog,
 			Gate:      access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),

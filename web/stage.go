@@ -50,7 +50,12 @@ func (s site) stage(ctx context.Context, caller access.Caller, id media.ItemID, 
 }
 
 // State changes when what is on the stage has to be put there anew.
-func (st stage) State() string { return fmt.Sprint(st.Available, st.Exact, st.Motion != nil) }
+func (st stage) State() string {
+	if !st.Available {
+		return fmt.Sprint("away ", st.NeedsServerCopy())
+	}
+	return fmt.Sprint(st.Exact, st.Motion != nil)
+}
 
 func (st stage) Preview() string { return st.base + "/thumbnail" }
 

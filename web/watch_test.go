@@ -31,8 +31,8 @@ func TestAnItemOnAPhone(t *testing.T) {
 	phone.Publish(hubtest.ReadFile(t, mediatest.Photo{Name: "a.jpg"}.Write(t)))
 	a := m.guest.Find(m.event, "a.jpg")
 	path := "/items/" + a.ID
-	m.guest.get(path).shows(http.StatusOK, "Show the full photo").lacks("srcset", "/delete")
-	m.guest.get(path+"?full").shows(http.StatusOK, `srcset="`+a.Content()+`?via=hub"`)
+	m.guest.get(path).shows(http.StatusOK, "Show the full photo", "<template><picture>").lacks("/delete")
+	m.guest.get(path+"?full").shows(http.StatusOK, `src="`+a.Content()+`?via=hub"`).lacks("<template>")
 
 	phone.HangUp()
 	m.guest.Await(a, "away", func(it hubtest.Item) bool { return !it.Available })
@@ -43,5 +43,5 @@ func TestAnItemOnAPhone(t *testing.T) {
 
 	phone.Connect(m.event)
 	m.guest.Await(a, "fetched", hubtest.Item.OnServer)
-	m.guest.get(path).shows(http.StatusOK, "srcset")
+	m.guest.get(path).shows(http.StatusOK, "<picture>").lacks("<template>")
 }

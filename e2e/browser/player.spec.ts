@@ -11,7 +11,7 @@ async function openClip(page: Page, venue: Venue, clip = GOAL) {
   const agent = await venue.publish(event, "North stand", clip);
   await join(page, event.join_url);
   await page.locator(".tile").click();
-  await page.waitForLoadState();
+  await expect(page.locator(".stage")).toBeVisible();
   const [item] = await venue.items(event);
   return { event, agent, size: item?.size ?? 0 };
 }
@@ -60,14 +60,14 @@ test("a clip whose phone is away can be asked for, and is fetched on its return"
   await page.reload();
   await page.getByText("Phone away").click();
   await page.getByRole("button", { name: "Ask for it" }).click();
-  await expect(page.getByRole("status")).toContainText("It has been asked for");
+  await expect(page.locator(".viewer").getByRole("status")).toContainText("It has been asked for");
 
   venue.startAgent(event, "North stand");
+  await pressPlay(page); // which comes with no reload
+  await expectPlaysPast(page, 0.3);
   await expect.poll(async () => (await venue.items(event))[0]?.copies).toHaveLength(2);
   await page.reload();
   await expect(page.getByText("On the server rack", { exact: true })).toBeVisible();
-  await pressPlay(page);
-  await expectPlaysPast(page, 0.3);
 });
 
 test("a phone that leaves while its page is open is explained", async ({ page, venue }) => {
@@ -75,13 +75,49 @@ test("a phone that leaves while its page is open is explained", async ({ page, v
   await agent.stop();
   await pressPlay(page);
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
+  await expect(page.getByText("The phone that holds this is away")).toBeVisible();
 });
 
-test("a video that the browser cannot show is explained", async ({ page, venue }) => {
-  await openClip(page, venue, { name: "old.mp4", options: ["-c:v", "mpeg4"] });
-  await expect(page.getByText("some browsers cannot show")).toBeVisible();
+const HEVC: Clip = { name: "hevc.mp4", seconds: 6, options: ["-c:v", "libx265", "-x265-params", "log-level=none"] };
+
+for (const boasts of [false, true]) {
+  test(`HEVC plays as a rendition in a browser that ${boasts ? "claims" : "lacks"} it`, async ({ page, venue }) => {
+    if (boasts) await page.addInitScript(() => (HTMLMediaElement.prototype.canPlayType = () => "probably"));
+    await openClip(page, venue, HEVC);
+    await pressPlay(page);
+    await expect.poll(async () => (await video(page)).width).toBe(320);
+    await expectPlaysPast(page, 0.3);
+    await expect(page.locator("video")).toHaveAttribute("src", /rendition$/);
+    await expect(page.locator(".viewer-notes .note:visible")).toHaveCount(0);
+  });
+}
+
+test("a rendition shows its progress, and a file that cannot be converted is explained", async ({ page, venue }) => {
+  await openClip(page, venue, HEVC);
+  let answer: object = { status: 503, json: { detail: "the hub is converting this item", progress: 0.4 } };
+  await page.route("**/rendition", (route) => route.fulfill(answer));
   await pressPlay(page);
-  await expect(page.getByRole("alert")).toContainText("cannot play this file");
+  await expect(page.getByRole("progressbar")).toHaveJSProperty("value", 0.4);
+  answer = { status: 422, json: { detail: "the hub cannot decode this item's picture or sound" } };
+  await expect(page.getByRole("alert")).toContainText("could not convert it");
+});
+
+test("a video that keeps stalling goes over to the low rendition, and can go back", async ({ page, venue }) => {
+  const noisy = ["-vf", "noise=alls=30:allf=t", "-qp", "18", "-movflags", "+faststart"];
+  const { size } = await openClip(page, venue, { name: "goal.mp4", seconds: 20, options: noisy });
+  const network = await page.context().newCDPSession(page);
+  const slow = { offline: false, latency: 0, uploadThroughput: -1, downloadThroughput: size / 20 / 2 };
+  await network.send("Network.emulateNetworkConditions", slow);
+  await pressPlay(page);
+  await expect(page.locator("video")).toHaveAttribute("src", /size=low$/, { timeout: 60_000 });
+  await expectPlaysPast(page, (await video(page)).time);
+
+  await network.send("Network.emulateNetworkConditions", { ...slow, downloadThroughput: -1 });
+  const { time } = await video(page);
+  await page.getByRole("button", { name: "Less data", pressed: true }).click();
+  await expect(page.locator("video")).toHaveAttribute("src", /via=hub$/);
+  expect((await video(page)).time).toBeGreaterThanOrEqual(time);
+  await expectPlaysPast(page, time);
 });
 
 test("a photo stays on its phone until it is asked for", async ({ page, venue, wifi }) => {
@@ -91,7 +127,7 @@ test("a photo stays on its phone until it is asked for", async ({ page, venue, w
   await expect.poll(() => venue.items(event)).toHaveLength(1);
   await join(page, event.join_url);
   await page.locator(".tile").click();
-  await expect(page.locator(".stage img")).toHaveJSProperty("naturalWidth", 320);
+  await expect(page.locator(".stage-photo > img")).toHaveJSProperty("naturalWidth", 320);
   expect(wifi.fromHub + wifi.phoneRequests).toBe(0);
   await page.getByRole("link", { name: "Show the full photo" }).click();
   await expect(page.getByAltText("Photo by North stand")).toHaveJSProperty("naturalWidth", 1280);

@@ -57,8 +57,7 @@ export class Player {
     media.src = this.source;
   }
 
-  /** Whether a stall is the hub's, and not the phone's, which has a remedy of its own. */
-  get throughHub(): boolean {
+  private get throughHub(): boolean {
     return !this.trial || this.trial.signal.aborted;
   }
 

@@ -66,12 +66,17 @@ export function browse(gallery: HTMLElement): void {
   };
   updates.engaged = () => selection.active || returning;
 
+  const reveal = (id: string) => grid.reach(grid.tiles.findIndex((tile) => tile.id === id));
   grid.list.addEventListener("click", (click) => {
     const id = (click.target as Element).closest("a")?.parentElement?.dataset.id;
     if (!id || !isPlain(click)) return;
     click.preventDefault();
     notePlace();
-    openViewer({ ids: () => results.ids(), more: () => results.more() }, id);
+    const reveal = (last: string) => {
+      const index = grid.tiles.findIndex((tile) => tile.id === last);
+      if (index >= 0) grid.reach(index);
+    };
+    openViewer({ ids: () => results.ids(), more: () => results.more(), reveal }, id);
   });
   picker.onMarker = (ids, id) => openViewer({ ids: () => ids, more: async () => {} }, id);
   // A favourite is no change that the hub tells of.

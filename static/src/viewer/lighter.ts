@@ -19,7 +19,7 @@ export function offerLighter(button: HTMLElement, media: HTMLMediaElement, playe
   };
 
   // The stalls have their say once, and none against the viewer's.
-  const stalls = watchStalls(media, () => player.throughHub && !chosen() && choose(true));
+  const stalls = watchStalls(media, () => chosen() || choose(true));
   signal.addEventListener("abort", () => stalls.abort());
   button.addEventListener("click", () => {
     stalls.abort();
@@ -29,11 +29,14 @@ export function offerLighter(button: HTMLElement, media: HTMLMediaElement, playe
   media.addEventListener("play", () => preferred && !chosen() && choose(true), { once: true, signal });
 }
 
-/** Calls act when there have been too many stalls, until it returns something true. */
+/** Calls act, once, when there have been too many stalls. */
 function watchStalls(media: HTMLMediaElement, act: () => unknown): AbortController {
   const watch = new AbortController();
   const on = (type: string, listener: () => void) => media.addEventListener(type, listener, { signal: watch.signal });
-  const tooMany = () => !watch.signal.aborted && act() && watch.abort();
+  const tooMany = () => {
+    watch.abort();
+    act();
+  };
   let recent: number[] = [];
   let flowing = false; // a wait at the start, or after a seek, is no stall
   let timer = 0;
@@ -46,10 +49,12 @@ function watchStalls(media: HTMLMediaElement, act: () => unknown): AbortControll
   }
   on("waiting", () => {
     if (!flowing || media.seeking) return;
+    clearTimeout(timer);
     const now = performance.now();
     recent = [...recent.filter((time) => now - time < WINDOW), now];
     if (recent.length >= STALLS) tooMany();
     else timer = window.setTimeout(tooMany, LONG);
   });
+  watch.signal.addEventListener("abort", () => clearTimeout(timer));
   return watch;
 }

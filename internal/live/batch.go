@@ -11,7 +11,7 @@ import (
 // change is what a stretch of the log did to one item.
 type change struct {
 	id     media.ItemID
-	former []media.Audience // each that it had on the way
+	former []*media.Audience // each that it had on the way; nil while it was not live
 	now    media.Audience
 	listed bool
 }
@@ -27,13 +27,18 @@ const (
 )
 
 func (c *change) effect(canSee func(media.Audience) bool) effect {
-	saw, sees := slices.ContainsFunc(c.former, canSee), c.listed && canSee(c.now)
-	switch {
-	case saw && sees:
+	seen := 0
+	for _, a := range c.former {
+		if a != nil && canSee(*a) {
+			seen++
+		}
+	}
+	switch sees := c.listed && canSee(c.now); {
+	case sees && seen == len(c.former):
 		return changed
 	case sees:
 		return added
-	case saw:
+	case seen > 0:
 		return removed
 	}
 	return unseen
@@ -51,15 +56,15 @@ type batch struct {
 	next atomic.Pointer[batch]
 }
 
-func batches(items []media.Item, former map[media.ItemID][]media.Audience) map[media.EventID]*batch {
+func batches(items []media.Item, former map[media.ItemID][]*media.Audience) map[media.EventID]*batch {
 	byEvent := map[media.EventID]*batch{}
-	guarded := func(a media.Audience) bool { return !access.OpenToEvent(a) }
+	guarded := func(a *media.Audience) bool { return a != nil && !access.OpenToEvent(*a) }
 	for _, it := range items {
 		if byEvent[it.Event] == nil {
 			byEvent[it.Event] = new(batch)
 		}
 		b, c := byEvent[it.Event], change{it.ID, former[it.ID], it.Audience, it.Listed()}
-		if guarded(c.now) || slices.ContainsFunc(c.former, guarded) {
+		if guarded(&c.now) || slices.ContainsFunc(c.former, guarded) {
 			b.guarded = append(b.guarded, c)
 		} else {
 			b.open = append(b.open, c)
@@ -67,6 +72,14 @@ func batches(items []media.Item, former map[media.ItemID][]media.Audience) map[m
 		}
 	}
 	return byEvent
+}
+
+// last returns the batch that ends the list at present.
+func (b *batch) last() *batch {
+	for b.next.Load() != nil {
+		b = b.next.Load()
+	}
+	return b
 }
 
 // tell adds to n what a caller may know of the batch.

@@ -31,9 +31,9 @@ type Listener struct {
 
 // pace returns the time between a listener's looks. A message makes a page
 // search again, so in a large crowd each hears less often, and the hub's load
-// stays at some 500 looks a second.
+// stays at some 200 looks a second.
 func pace(listeners int) time.Duration {
-	return min(max(time.Duration(listeners)*2*time.Millisecond, 300*time.Millisecond), 20*time.Second)
+	return min(max(time.Duration(listeners)*5*time.Millisecond, 300*time.Millisecond), 30*time.Second)
 }
 
 // standing is what decides which of other guests' items a caller can see.
@@ -58,6 +58,9 @@ func (f *Feed) Listen(ctx context.Context, l Listener) error {
 	var was standing
 	var told Call
 	for first := true; ; first = false {
+		// Only what came before the caller is identified is theirs to hear.
+		latest := seen.last()
+		call, called := r.call.Get()
 		caller, err := l.Identify(ctx)
 		if errors.Is(err, media.ErrNoCredential) || errors.Is(err, media.ErrNotFound) || err == nil && !caller.Attends(l.Event) {
 			return l.Send(ctx, Message{Type: "gone"})
@@ -66,7 +69,7 @@ func (f *Feed) Listen(ctx context.Context, l Listener) error {
 		}
 		is := standingOf(caller, l.Event)
 		n := news{stale: first || is != was}
-		for was = is; seen.next.Load() != nil; {
+		for was = is; seen != latest; {
 			seen = seen.next.Load()
 			seen.tell(&n, caller, l.Event)
 		}
@@ -75,7 +78,6 @@ func (f *Feed) Listen(ctx context.Context, l Listener) error {
 				return err
 			}
 		}
-		call, called := r.call.Get()
 		if now := time.Now(); call != told && (call.Until.After(now) || told.Until.After(now)) {
 			if err := l.Send(ctx, call.message(now)); err != nil {
 				return err

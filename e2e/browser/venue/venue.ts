@@ -18,6 +18,7 @@ export interface Item {
   id: string;
   name: string;
   size: number;
+  start: string;
   quality_source: string | null;
   available: boolean;
   copies: { rack: string }[];

@@ -72,10 +72,6 @@ export function browse(gallery: HTMLElement): void {
     if (!id || !isPlain(click)) return;
     click.preventDefault();
     notePlace();
-    const reveal = (last: string) => {
-      const index = grid.tiles.findIndex((tile) => tile.id === last);
-      if (index >= 0) grid.reach(index);
-    };
     openViewer({ ids: () => results.ids(), more: () => results.more(), reveal }, id);
   });
   picker.onMarker = (ids, id) => openViewer({ ids: () => ids, more: async () => {} }, id);

@@ -88,7 +88,8 @@ export class Grid {
   goTo({ id, index, offset }: Place): void {
     const moved = this.tiles.findIndex((tile) => tile.id === id);
     const row = this.rows[this.rowOf(moved < 0 ? Math.min(index, this.tiles.length - 1) : moved)];
-    if (row) scrollBy(0, row.top - offset - this.scrolled);
+    const by = row ? row.top - offset - this.scrolled : 0;
+    if (Math.abs(by) >= 1) scrollBy(0, by); // even a scroll by nothing would stop a fling
     this.draw();
   }
 
@@ -98,7 +99,8 @@ export class Grid {
 
   /** Returns a tile's element, and scrolls to it if it has none. */
   reach(index: number): HTMLElement | undefined {
-    const id = this.tiles[index]?.id ?? "";
+    const id = this.tiles[index]?.id;
+    if (!id) return undefined;
     if (!this.mounted.has(id)) this.goTo({ id, index, offset: innerHeight / 3 });
     return this.mounted.get(id)?.li;
   }
@@ -142,7 +144,7 @@ export class Grid {
     }
 
     const [top] = this.rowsWithin(0);
-    this.now.hidden = !top || !this.byTime || this.scrolled < top.top - (top.first - top.group.first) * this.rowHeight;
+    this.now.hidden = !top || !this.byTime || (top.first === top.group.first && this.scrolled < top.top);
     if (top && !this.now.hidden) this.now.textContent = this.label(top.group);
     this.previews.start();
     this.onDraw();

@@ -56,6 +56,8 @@ export class Updates {
         if (removed.includes(tile.id)) tile.html = "";
       }
       this.grid.draw();
+      // With no filter and no other order, a change moves nothing, and check sees to its tile.
+      if (added.length + removed.length === 0 && `${this.search.query()}` === "") return;
     } else {
       return;
     }

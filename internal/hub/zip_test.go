@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -127,4 +128,22 @@ func TestAZipThatFailsMidwayDoesNotLookWhole(t *testing.T) {
 	if _, err := zip.NewReader(bytes.NewReader(answer.Body), int64(len(answer.Body))); err == nil || !errors.Is(answer.Err, io.ErrUnexpectedEOF) {
 		t.Errorf("%d bytes came with %v, and open with %v", len(answer.Body), answer.Err, err)
 	}
+}
+
+func TestNothingUploadedIsServedOrSavedAsAPage(t *testing.T) {
+	t.Parallel()
+	organiser, _ := hubtest.Start(t, hub.Config{})
+	event := organiser.CreateEvent(nil)
+	path := filepath.Join(t.TempDir(), `"; é<b>.html`)
+	hubtest.Must(t, os.WriteFile(path, append(mediatest.Photo{}.Bytes(t), "<script>alert(1)</script>"...), 0o600))
+	it := organiser.Upload(event, "file", path).Expect(http.StatusCreated).Item()
+	renditionOf(organiser, it, "")
+	for path, name := range map[string]string{it.Content(): `"; é<b>.html.jpg`, it.Path() + "/rendition": `"; é<b>.jpg`} {
+		h := organiser.Get(path, "Accept", "text/html").Expect(http.StatusOK).Header
+		if _, params, _ := mime.ParseMediaType(h.Get("Content-Disposition")); params["filename"] != name || h.Get("Content-Type") != "image/jpeg" ||
+			h.Get("X-Content-Type-Options") != "nosniff" || !strings.HasPrefix(h.Get("Content-Security-Policy"), "default-src 'none'") {
+			t.Errorf("%s came with %v", path, h)
+		}
+	}
+	filesIn(t, zipOf(organiser, event, it), "_; é_b_.html.jpg")
 }

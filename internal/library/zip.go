@@ -125,7 +125,7 @@ func (l *Library) addToZip(ctx context.Context, z *pack.Zip, caller access.Calle
 func (l *Library) openContent(ctx context.Context, caller access.Caller, it media.Item) (string, io.ReadCloser, error) {
 	if caller.CanPlace(it) {
 		original, err := l.Delivery.Open(ctx, it)
-		return it.Name, original, err
+		return it.SavedName(), original, err
 	}
 	rendition, err := l.Studio.Open(ctx, studio.Order{Item: it, Size: studio.Full, By: caller.Key})
 	if err != nil {

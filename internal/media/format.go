@@ -1,5 +1,11 @@
 package media
 
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
 // Kind is what an item is to a viewer.
 type Kind string
 
@@ -35,3 +41,19 @@ var contentTypes = map[Kind]map[Format]string{
 // ContentType returns the type that an original is served as, or "" if no
 // file has that kind and format. None of the types can run as a page.
 func ContentType(k Kind, f Format) string { return contentTypes[k][f] }
+
+// otherExtensions are those that cameras give files of the formats.
+var otherExtensions = []string{"jpeg", "jpe", "jfif", "heif", "hif", "m4v", "qt", "3gpp", "3g2", "mkv", "weba", "lrv", "360"}
+
+// SavedName returns the name under which an original is downloaded. A system
+// opens a file by its extension, so a name without a media file's gets one, and
+// a photo that was named "a.html" is never opened as a page.
+func (o Original) SavedName() string {
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(o.Name), "."))
+	for _, formats := range contentTypes {
+		if formats[Format(extension)] != "" || slices.Contains(otherExtensions, extension) {
+			return o.Name
+		}
+	}
+	return o.Name + "." + string(o.Format)
+}

@@ -10,7 +10,7 @@ import (
 
 // How long a failure is the answer, before the job may be tried again. Even the
 // shortest outlasts the pause between a viewer's requests. None is for good,
-// since to ffmpeg a full disk looks like a bad file.
+// since a job may have been too slow only because the hub was busy.
 const (
 	awayPause    = 3 * time.Second
 	faultPause   = time.Minute

@@ -21,7 +21,7 @@ func ServeOriginal(w http.ResponseWriter, r *http.Request, o media.Original, con
 	}
 	h := w.Header()
 	h.Set("Content-Type", media.ContentType(o.Kind, o.Format))
-	h.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": o.Name}))
+	h.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": o.SavedName()}))
 	h.Set("X-Content-Type-Options", "nosniff")
 	// Should a browser ever take it for a page, it runs nothing and loads nothing else.
 	h.Set("Content-Security-Policy", "default-src 'none'; media-src 'self'; img-src 'self'; style-src 'unsafe-inline'")

@@ -112,6 +112,8 @@ func (j Job) run(ctx context.Context, c command) (*Log, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("ffmpeg: %w", context.Cause(ctx))
+	case log.diskFull && c.dir != "": // version 5.1 can exit with 0 even so
+		return nil, errors.New("ffmpeg: the disk is full")
 	case err != nil && log.outdated:
 		return nil, media.Errorf(media.ErrUnsupported, "ffmpeg is older than version 5.1")
 	case exited && exit.Exited():

@@ -26,6 +26,7 @@ type Log struct {
 
 	line     []byte
 	outdated bool // ffmpeg did not know one of the options
+	diskFull bool
 }
 
 // Write takes ffmpeg's standard error.
@@ -36,6 +37,7 @@ func (l *Log) Write(p []byte) (int, error) {
 			break
 		}
 		l.outdated = l.outdated || bytes.HasPrefix(l.line, []byte("Unrecognized option"))
+		l.diskFull = l.diskFull || bytes.Contains(l.line, []byte("No space left on device"))
 		if m := frameTime.FindSubmatch(l.line); m != nil {
 			seconds, _ := strconv.ParseFloat(string(m[1]), 64) // a frame without a time gets 0
 			l.Times = append(l.Times, seconds)

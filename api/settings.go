@@ -23,16 +23,16 @@ func (s *server) registerSettings() {
 // exported because huma does not look inside an embedded one that is not.
 type Settings struct {
 	Start      *time.Time              `json:"start,omitempty" nullable:"true" doc:"For a new event, now by default"`
-	End        clearable[time.Time]    `json:"end,omitempty"`
-	Venue      clearable[media.Circle] `json:"venue,omitempty" doc:"Agents hold back what was shot outside it, and the place of an upload from outside it is hidden. The radius is in metres."`
+	End        clearable[time.Time]    `json:"end,omitzero"`
+	Venue      clearable[media.Circle] `json:"venue,omitzero" doc:"Agents hold back what was shot outside it, and the place of an upload from outside it is hidden. The radius is in metres."`
 	Collect    *media.Collect          `json:"collect,omitempty" enum:"wanted,all" doc:"Which originals move to the server rack; wanted, by default"`
-	Terms      clearable[string]       `json:"terms,omitempty" doc:"Shown to whoever joins"`
-	KeepUntil  clearable[time.Time]    `json:"keep_until,omitempty" doc:"When the hub deletes the event and everything in it"`
+	Terms      clearable[string]       `json:"terms,omitzero" doc:"Shown to whoever joins"`
+	KeepUntil  clearable[time.Time]    `json:"keep_until,omitzero" doc:"When the hub deletes the event and everything in it"`
 	Reviewed   *bool                   `json:"reviewed,omitempty" doc:"Hold each new item back until an organiser approves it"`
 	UploadOnly *bool                   `json:"upload_only,omitempty" doc:"Show guests only their own items"`
-	Reveal     clearable[time.Time]    `json:"reveal,omitempty" doc:"When an upload-only event shows guests everything"`
+	Reveal     clearable[time.Time]    `json:"reveal,omitzero" doc:"When an upload-only event shows guests everything"`
 	AutoWall   *bool                   `json:"auto_wall,omitempty" doc:"Let items reach the wall without being cued"`
-	Sections   clearable[[]newSection] `json:"sections,omitempty" doc:"All of them: one that is left out is removed"`
+	Sections   clearable[[]newSection] `json:"sections,omitzero" doc:"All of them: one that is left out is removed"`
 }
 
 type newSection struct {

@@ -57,6 +57,6 @@ func (s site) plainCoordinates(v *visit) error {
 		return nil
 	}
 	v.w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	_, _ = io.WriteString(v.w, coordinatesOf(point)) //nolint:gosec // it is two numbers
+	_, _ = io.WriteString(v.w, coordinatesOf(point))
 	return nil
 }

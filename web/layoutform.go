@@ -114,7 +114,8 @@ func readSections(f form, e *media.Event) error {
 		section, err := row.section(e.Venue)
 		if err != nil {
 			return err
-		} else if i < 0 {
+		}
+		if i < 0 {
 			e.Sections = append(e.Sections, section)
 		} else {
 			e.Sections[i] = section

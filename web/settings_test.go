@@ -93,7 +93,7 @@ func TestAPlanComesWithItsForm(t *testing.T) {
 func TestCards(t *testing.T) {
 	m := newMatch(t, hub.Config{PublicURL: "https://photos.example.org"})
 	var sections []hubtest.Fields
-	for _, name := range strings.Fields("<i>A B C D E") {
+	for name := range strings.FieldsSeq("<i>A B C D E") {
 		sections = append(sections, hubtest.Fields{"name": name, "lat": 1, "lon": 2, "radius": 3})
 	}
 	m.organiser.Send(http.MethodPatch, "/api/v1"+m.path, hubtest.Fields{"sections": sections}).Expect(http.StatusOK)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"image/jpeg"
 	"io"
 	"net/http"
 	"slices"
@@ -21,6 +22,12 @@ import (
 const (
 	MaxPlanSize   = 20_000_000 // bytes
 	maxPlanPixels = 40_000_000
+)
+
+// A plan has small writing on it, and every guest fetches it over the air.
+const (
+	planSide    = 2048
+	planQuality = 85
 )
 
 // ErrPlanTooLarge is the refusal of a file over MaxPlanSize.
@@ -55,6 +62,7 @@ func (l *Library) SetPlan(ctx context.Context, caller access.Caller, id media.Ev
 	return e, err
 }
 
+// redrawPlan returns a JPEG that has nothing of a file but its pixels.
 func redrawPlan(ctx context.Context, file io.Reader) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(file, MaxPlanSize+1))
 	if err != nil {
@@ -72,7 +80,13 @@ func redrawPlan(ctx context.Context, file io.Reader) ([]byte, error) {
 	} else if int64(facts.Width)*int64(facts.Height) > maxPlanPixels {
 		return nil, media.Errorf(media.ErrTooLarge, "%d×%d pixels is over the limit of %d megapixels", facts.Width, facts.Height, maxPlanPixels/1_000_000)
 	}
-	return preview.Plan(ctx, src, facts)
+	im, err := preview.Still(ctx, src, facts, planSide)
+	if err != nil {
+		return nil, err
+	}
+	var picture bytes.Buffer
+	err = jpeg.Encode(&picture, im, &jpeg.Options{Quality: planQuality})
+	return picture.Bytes(), err
 }
 
 // RemovePlan leaves an event without a plan.

@@ -1,14 +1,12 @@
 // What script adds to pages that already work without it.
 
 import { offerPrint, offerZones, showBusy } from "./forms";
-import { offerPosition } from "./locate";
 
 function each<E extends Element>(selector: string, enhance: (element: E) => void): void {
   document.querySelectorAll<E>(selector).forEach(enhance);
 }
 
 each<HTMLElement>(".viewer", async (article) => (await import("./viewer/alone")).enhance(article));
-each("[data-locate]", offerPosition);
 each("[list=zones]", offerZones);
 each("[data-print]", offerPrint);
 each("[data-busy]", showBusy);

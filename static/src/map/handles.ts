@@ -69,13 +69,18 @@ export class Ring {
     for (const grip of [this.middle, this.edge]) toggle(this.ground, grip, !!circle && !!onChange);
   }
 
-  /** Writes a name under the circle's middle. */
+  /** Writes a name at the circle's middle, or below it if a handle is there. */
   label(name: string): void {
     const text = document.createElement("bdi");
     text.textContent = name;
     this.outline
       .unbindTooltip()
-      .bindTooltip(text, { permanent: true, direction: "center", offset: [0, 22], className: "map-label" });
+      .bindTooltip(text, {
+        permanent: true,
+        direction: "center",
+        offset: [0, this.onChange ? 22 : 0],
+        className: "map-label",
+      });
   }
 
   private draw(circle: Circle): void {

@@ -20,6 +20,7 @@ type Item struct {
 	Curve         []*int
 	Replication   int
 	Available     bool
+	Motion        string
 	Copies        []struct{ Rack string }
 }
 

@@ -20,6 +20,7 @@ type Clip struct {
 	Start   time.Time
 	Seconds float64
 	Place   *media.Point
+	LiveID  string
 	// Padding adds this many bytes of noise, in a box that players pass over.
 	Padding int64
 }
@@ -38,6 +39,9 @@ func (c Clip) Write(t testing.TB) string {
 	}
 	if c.Place != nil {
 		args = append(args, "-metadata", fmt.Sprintf("location=%+09.5f%+010.5f/", c.Place.Lat, c.Place.Lon))
+	}
+	if c.LiveID != "" {
+		args = append(args, "-movflags", "use_metadata_tags", "-metadata", "com.apple.quicktime.content.identifier="+c.LiveID)
 	}
 	path := FFmpeg(t, name, args...)
 	if c.Padding > 0 {

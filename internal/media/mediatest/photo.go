@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -28,6 +29,7 @@ type Photo struct {
 	Device        string
 	Width, Height int // as stored, before Orientation turns the picture
 	Orientation   int
+	LiveID        string
 }
 
 // Write makes the photo in a temporary folder and returns its path.
@@ -71,6 +73,11 @@ func (p Photo) EXIF() EXIF {
 			0x9011: p.Start.Format("-07:00"),
 			0x9291: p.Start.Format(".000")[1:],
 		}
+	}
+	if p.LiveID != "" {
+		exif, _ := root[0x8769].(EXIF)
+		root[0x8769] = EXIF{0x927c: EXIF{0x11: p.LiveID}.appendTo([]byte("Apple iOS\x00\x00\x01MM"))}
+		maps.Copy(root[0x8769].(EXIF), exif)
 	}
 	if p.Place != nil {
 		gps := EXIF{}

@@ -75,7 +75,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
-          files: ["!$test", "**/internal/{ingest,delivery,replicator}/**", "**/summarizer/**"]
+          files: ["!$test", "**/internal/{ingest,delivery,replicator,sensorarchive}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/transfer]
         phone:

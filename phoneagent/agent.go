@@ -17,6 +17,7 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/sensorlog/logshare"
 	"hyraxtube/internal/sensorlog/logstore"
 	"hyraxtube/phoneagent/console"
 	"hyraxtube/phoneagent/ledger"
@@ -34,7 +35,10 @@ type Options struct {
 
 	Sensors      string // a sensor log, or a folder of them
 	SensorsStart string // when a log that names no time began; see logStart
-	Listen       string // HOST:PORT for viewers; by default a free port on the way to the hub
+	// WithdrawSensors ends ShareSensors, and has the hub erase what it was sent.
+	WithdrawSensors bool
+
+	Listen string // HOST:PORT for viewers; by default a free port on the way to the hub
 
 	In  io.Reader // the owner's answers
 	Out io.Writer
@@ -46,6 +50,7 @@ type agent struct {
 	console *console.Console
 	ledger  *ledger.Ledger
 	logs    *logstore.Store
+	sharer  logshare.Sharer
 	fitness fitness
 
 	// review asks the publisher to judge every file afresh.
@@ -75,6 +80,7 @@ func join(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer a.logs.Close()
+	a.sharer.Store = a.logs
 	link, err := newLink(ctx, a)
 	if err != nil {
 		return err

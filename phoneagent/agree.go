@@ -12,7 +12,6 @@ import (
 	"hyraxtube/phoneagent/console"
 	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/rules"
-	"hyraxtube/phoneagent/termux"
 )
 
 // ErrDeclined reports an owner who did not agree to the terms.
@@ -42,13 +41,7 @@ func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
 // explain lists the files that would be shared, and counts the rest by reason.
 func (a *agent) explain(r rules.Rules) {
 	say := a.console.Say
-	from, to := r.Span()
-	if r.Event.Start.After(from) {
-		from = r.Event.Start
-	}
-	if !r.Event.End.IsZero() && r.Event.End.Before(to) {
-		to = r.Event.End
-	}
+	from, to := r.During()
 	say("Event: %s", r.Event.Name)
 	say("Folder: %s", r.Dir)
 	if from.Before(to) {
@@ -59,9 +52,7 @@ func (a *agent) explain(r rules.Rules) {
 	if r.Ask {
 		say("You will be asked about each file.")
 	}
-	if termux.Available() {
-		say("Motion and location are recorded, and the logs stay on this phone.")
-	}
+	a.explainLog(r)
 
 	held := map[rules.Reason]int{}
 	var fresh []string

@@ -25,6 +25,8 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 		Dir:   cmp.Or(a.Dir, m.Rules.Dir, usualCameraFolder()),
 		Hours: cmp.Or(a.Hours, m.Rules.Hours, rules.DefaultHours),
 		Ask:   a.Ask,
+
+		ShareSensors: (a.ShareSensors || m.Rules.ShareSensors) && !a.WithdrawSensors,
 	}
 	// A folder that was agreed on may be unmounted; a new one may be misspelt.
 	if !m.Joined() || terms.Dir != m.Rules.Dir {

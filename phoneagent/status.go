@@ -15,12 +15,14 @@ import (
 
 // Status is what an agent has shared and held back.
 type Status struct {
-	Event     string       `json:"event"`
-	Dir       string       `json:"dir"`
-	Running   bool         `json:"running"`
-	Connected bool         `json:"connected"`
-	Until     time.Time    `json:"until"` // when sharing new files ends, in the event's zone
-	Files     []FileStatus `json:"files"` // by path
+	Event     string    `json:"event"`
+	Dir       string    `json:"dir"`
+	Running   bool      `json:"running"`
+	Connected bool      `json:"connected"`
+	Until     time.Time `json:"until"` // when sharing new files ends, in the event's zone
+	// ShareSensors says whether the hub may have the sensor log.
+	ShareSensors bool         `json:"share_sensors"`
+	Files        []FileStatus `json:"files"` // by path
 }
 
 // FileState is how far a file has got.
@@ -59,7 +61,7 @@ func ReadStatus(state string) (Status, error) {
 	_, until := r.Span()
 	s := Status{
 		Event: r.Event.Name, Dir: r.Dir, Until: until.In(r.Event.Location()), Files: []FileStatus{},
-		Running: snap.Running, Connected: snap.Running && snap.Membership.Connected,
+		Running: snap.Running, Connected: snap.Running && snap.Membership.Connected, ShareSensors: r.ShareSensors,
 	}
 	items := map[media.Digest]ledger.Item{}
 	for _, it := range snap.Items {

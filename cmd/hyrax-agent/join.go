@@ -21,6 +21,7 @@ where they are until someone wants them, and are never changed.`,
 				return err
 			}
 			o.State, o.In, o.Out = *state, cmd.InOrStdin(), cmd.OutOrStdout()
+			o.WithdrawSensors = cmd.Flags().Changed("share-sensors") && !o.ShareSensors
 			return printable(phoneagent.Join(cmd.Context(), o))
 		},
 	}
@@ -32,6 +33,8 @@ where they are until someone wants them, and are never changed.`,
 	flags.IntVar(&o.Hours, "hours", 0, "share and sense for `N` hours either side of first joining (default: as agreed before, or 12)")
 	flags.StringVar(&o.Sensors, "sensors", "", "a sensor log, or a folder of them, to watch (`path`)")
 	flags.StringVar(&o.SensorsStart, "sensors-start", "", "the `time` at which a log that names none began, such as \"2026-06-14 20:45:00\"")
+	flags.BoolVar(&o.ShareSensors, "share-sensors", false,
+		"give the organiser the sensor log of the event; =false withdraws it (default: as agreed before, or not)")
 	flags.StringVar(&o.Listen, "listen", "", "the `host:port` for viewers nearby (default: a free port on the way to the hub)")
 	return cmd
 }

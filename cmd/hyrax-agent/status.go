@@ -48,6 +48,11 @@ func printStatus(c *console.Console, s phoneagent.Status) {
 		c.Say("Agent: not running, so copies on this phone are out of reach")
 	}
 	c.Say("Agreed hours end: %s", s.Until.Format("2 Jan 2006 15:04"))
+	if s.ShareSensors {
+		c.Say("Sensor log: shared with the organiser (join with --share-sensors=false to withdraw it)")
+	} else {
+		c.Say("Sensor log: stays on this phone")
+	}
 
 	groups := map[string][]string{}
 	for _, f := range s.Files {

@@ -112,6 +112,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })
 	h.workers.Go(func() { h.library.Uploads.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
+	h.workers.Go(func() { h.logs.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
 	h.workers.Go(func() { h.rack.run(ctx) })
 	h.workers.Go(func() { h.failed <- h.keeper.Run(ctx) })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
@@ -17,6 +18,7 @@ import (
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/replicator"
+	"hyraxtube/internal/sensorarchive"
 	"hyraxtube/internal/storage/disk"
 	"hyraxtube/internal/studio"
 	"hyraxtube/internal/transfer"
@@ -35,6 +37,7 @@ type parts struct {
 	identity   *phonelink.Identity
 	library    *library.Library
 	replicator *replicator.Replicator
+	logs       *sensorarchive.Archive
 	summarizer *summarizer.Summarizer
 }
 
@@ -112,6 +115,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
+		logs:       sensorarchive.New(d.catalog, rack, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle),
 		summarizer: summarizer.New(d.catalog, rack, phones, index),
 		library: &library.Library{
 			Catalog:   d.catalog,

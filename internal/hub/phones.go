@@ -53,5 +53,6 @@ func (h *Hub) workWith(ctx context.Context, phone *fleet.Phone) error {
 	defer collector.Wait()
 	defer cancel()
 	collector.Go(func() { h.replicator.Collect(ctx, phone.ID) })
+	collector.Go(func() { h.logs.Mirror(ctx, phone) })
 	return h.library.Ingest.Follow(ctx, phone)
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -24,6 +26,7 @@ type Client struct {
 	Key    SigningKey
 	conn   *http.ClientConn
 	tunnel *tunnel
+	reads  atomic.Int64 // of originals and previews, in progress
 }
 
 // Done is closed when the call has ended.
@@ -31,6 +34,9 @@ func (c *Client) Done() <-chan struct{} { return c.tunnel.closed }
 
 // Close hangs up.
 func (c *Client) Close() error { return c.tunnel.Close() }
+
+// Busy reports whether the phone is sending an original or a preview.
+func (c *Client) Busy() bool { return c.reads.Load() > 0 }
 
 // Feed waits for news after the entry with the given number.
 func (c *Client) Feed(ctx context.Context, after int64) (feed Feed, err error) {
@@ -70,6 +76,7 @@ func (c *Client) Clock(ctx context.Context) (now time.Time, err error) {
 
 // Preview returns a file's preview.
 func (c *Client) Preview(ctx context.Context, file media.Digest) ([]byte, error) {
+	defer c.beginRead()()
 	return c.fetch(ctx, http.MethodGet, filePath(file)+"/preview", nil, media.MaxPreview)
 }
 
@@ -85,7 +92,28 @@ func (c *Client) Hashes(ctx context.Context, file media.Digest, size int64) (chu
 
 // Read returns a range of a file. The caller closes it.
 func (c *Client) Read(ctx context.Context, file media.Digest, span media.Extent) (io.ReadCloser, error) {
-	return c.do(ctx, http.MethodGet, fmt.Sprintf("%s?offset=%d&size=%d", filePath(file), span.Offset, span.Size), nil)
+	end := c.beginRead()
+	body, err := c.do(ctx, http.MethodGet, fmt.Sprintf("%s?offset=%d&size=%d", filePath(file), span.Offset, span.Size), nil)
+	if err != nil {
+		end()
+		return nil, err
+	}
+	return reading{body, end}, nil
+}
+
+func (c *Client) beginRead() (end func()) {
+	c.reads.Add(1)
+	return sync.OnceFunc(func() { c.reads.Add(-1) })
+}
+
+type reading struct {
+	io.ReadCloser
+	end func()
+}
+
+func (r reading) Close() error {
+	r.end()
+	return r.ReadCloser.Close()
 }
 
 // Map runs a job's map function on a file, and returns its result.

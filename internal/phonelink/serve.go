@@ -13,6 +13,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/media/mediahttp"
+	"hyraxtube/internal/sensorlog/logshare"
 )
 
 // Phone is what a hub can ask of a phone. Files are named by digest, never by
@@ -38,6 +39,12 @@ type Phone interface {
 	Doubt(file media.Digest) error
 	// Tell stores notices, and stops what they forbid before it returns.
 	Tell(notices []Notice) error
+	// LogOffer lists the hours of the sensor log that its owner shares. It is
+	// media.ErrNotFound if they share none, which has the hub erase what it holds.
+	LogOffer(ctx context.Context, w logshare.Watch) (logshare.Offer, error)
+	// LogPages returns pages of that log. It is media.ErrTooFast while the phone
+	// has better uses for the air or its battery.
+	LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error)
 }
 
 // Serve answers the hub until the call or ctx ends.
@@ -96,6 +103,8 @@ func routes(phone Phone, clock func() time.Time) http.Handler {
 		}
 		return nil, phone.Tell(notices)
 	})
+	route("POST /log/offer", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerLogOffer(r, phone) })
+	route("POST /log/pages", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerLogPages(r, phone) })
 	route("GET /files/{file}/preview", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Preview(file) })
 	route("GET /files/{file}/hashes", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Hashes(file) })
 	route("POST /files/{file}/doubt", func(_ *http.Request, file media.Digest) ([]byte, error) { return nil, phone.Doubt(file) })

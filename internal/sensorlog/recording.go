@@ -10,8 +10,8 @@ import (
 
 const (
 	gravity = 9.80665 // m/s² in 1 g
-	// maxAcceleration, in m/s², is three times the range of any phone's chip.
-	maxAcceleration = 1000
+	// MaxAcceleration, in m/s², is three times the range of any phone's chip.
+	MaxAcceleration = 1000
 )
 
 var errTooManyRows = fmt.Errorf("%w: over %d readings", ErrTooLarge, maxRows)
@@ -33,7 +33,7 @@ func (r *recording) addSample(t time.Duration, axes [3][]byte, unit float64) err
 		if err != nil || math.IsNaN(v) {
 			return err
 		}
-		if math.Abs(v*unit) > maxAcceleration {
+		if math.Abs(v*unit) > MaxAcceleration {
 			return badCell(cell, "is more than an accelerometer measures; was its decimal mark lost?")
 		}
 		a[i] = float32(v * unit)

@@ -85,6 +85,13 @@ func (s *Server) Dismiss() {
 	s.Recheck()
 }
 
+// Busy reports whether a viewer is being served.
+func (s *Server) Busy() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.streams) > 0
+}
+
 // Recheck stops the streams whose grants no longer hold.
 func (s *Server) Recheck() {
 	s.mu.Lock()

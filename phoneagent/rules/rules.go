@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/sensorlog/logshare"
 )
 
 // rounding allows for capture times that are stamped in whole seconds.
@@ -92,6 +93,30 @@ func (r Rules) Elsewhere(place *media.Point) bool {
 func (r Rules) Span() (from, to time.Time) {
 	reach := time.Duration(r.Hours) * time.Hour
 	return r.Joined.Add(-reach), r.Joined.Add(reach)
+}
+
+// During returns the part of the span that the event lasts, by the hub's clock.
+// If they do not meet, from is not before to.
+func (r Rules) During() (from, to time.Time) {
+	from, to = r.Span()
+	if r.Event.Start.After(from) {
+		from = r.Event.Start
+	}
+	if !r.Event.End.IsZero() && r.Event.End.Before(to) {
+		to = r.Event.End
+	}
+	return from, to
+}
+
+// LogScope returns the part of the sensor log that ShareSensors is about, by the
+// phone's clock. Its ends are moved in to whole seconds, so that they stay put
+// when a call measures the offset a little differently.
+func (r Rules) LogScope() logshare.Scope {
+	from, to := r.During()
+	if r.Offset != 0 {
+		from, to = from.Add(time.Second-r.Offset).Truncate(time.Second), to.Add(-r.Offset).Truncate(time.Second)
+	}
+	return logshare.Scope{From: from, To: to, Venue: r.Event.Venue}
 }
 
 // Ended reports whether the span is over at now, by the phone's clock.

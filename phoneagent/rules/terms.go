@@ -11,9 +11,11 @@ type Terms struct {
 	Dir   string `json:"dir"` // the camera folder, as an absolute path
 	Hours int    `json:"hours"`
 	Ask   bool   `json:"ask,omitempty"` // about each file
+	// ShareSensors lets the hub have the sensor log, as far as LogScope goes.
+	ShareSensors bool `json:"share_sensors,omitempty"`
 }
 
 // Cover reports whether an owner who agreed to t has thereby agreed to other.
 func (t Terms) Cover(other Terms) bool {
-	return t.Dir == other.Dir && t.Hours >= other.Hours && (other.Ask || !t.Ask)
+	return t.Dir == other.Dir && t.Hours >= other.Hours && (other.Ask || !t.Ask) && (t.ShareSensors || !other.ShareSensors)
 }

@@ -1,6 +1,7 @@
 package hubtest
 
 import (
+	"context"
 	"net/netip"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/sensorlog/logshare"
 )
 
 // Phone speaks the real protocol but, unlike the agent, says whatever the test
@@ -21,6 +23,9 @@ type Phone struct {
 	Hello  phonelink.Hello
 	Status phonelink.Status
 	Ahead  time.Duration // how fast its clock is
+	// Offer and Pages answer for its sensor log. Without them it shares none.
+	Offer func(context.Context, logshare.Watch) (logshare.Offer, error)
+	Pages func(context.Context, logshare.Ask) ([]logshare.Page, error)
 
 	t      testing.TB
 	hangUp func()
@@ -118,6 +123,17 @@ func (p *Phone) Publish(f *File) {
 	p.entries, p.files[f.Digest] = append(p.entries, f.Entry), f
 	close(p.news)
 	p.news = make(chan struct{})
+}
+
+func (a *answers) LogOffer(ctx context.Context, w logshare.Watch) (logshare.Offer, error) {
+	if a.Offer == nil {
+		return nil, media.NoSuch("log")
+	}
+	return a.Offer(ctx, w)
+}
+
+func (a *answers) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error) {
+	return a.Pages(ctx, ask)
 }
 
 // Heard returns the notices that the phone has had, and how often it was doubted.

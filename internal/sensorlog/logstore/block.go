@@ -6,21 +6,22 @@ import (
 	"hash/crc32"
 )
 
-// kind is what the rows of a block are readings of.
-type kind uint8
+// Kind is what a row is a reading of.
+type Kind uint8
 
+// The kinds, and their number. They are stored data.
 const (
-	sampleRows kind = iota
-	fixRows
-	batteryRows
-	wifiRows
-	kinds
+	Samples Kind = iota
+	Fixes
+	Batteries
+	WiFis
+	Kinds
 )
 
-// row is a reading of any kind, in whole numbers.
-type row struct {
-	at     int64 // Unix nanoseconds
-	values [3]int64
+// Row is a reading of any kind, in whole numbers.
+type Row struct {
+	At     int64 // Unix nanoseconds
+	Values [3]int64
 }
 
 const (
@@ -40,26 +41,18 @@ type block struct {
 	first, last int64 // the times of its rows
 	offset      int64
 	size        uint32 // with its header
-	kind        kind
+	kind        Kind
 }
 
-// appendBlock encodes rows as a header (checksum, payload size, kind, first and
-// last time) and varints: for each row the change in the time step, and in each
-// value. A sensor's pace and readings change little, so these are short.
-func appendBlock(out []byte, k kind, rows []row) []byte {
+// appendBlock encodes rows after a header: checksum, payload size, kind, first
+// and last time.
+func appendBlock(out []byte, k Kind, rows []Row) []byte {
 	start := len(out)
 	out = append(out, make([]byte, 8)...)
 	out = append(out, byte(k))
-	out = binary.LittleEndian.AppendUint64(out, uint64(rows[0].at))
-	out = binary.LittleEndian.AppendUint64(out, uint64(rows[len(rows)-1].at))
-	last, step := row{at: rows[0].at}, int64(0)
-	for _, r := range rows {
-		out = binary.AppendVarint(out, r.at-last.at-step)
-		for i, v := range r.values {
-			out = binary.AppendVarint(out, v-last.values[i])
-		}
-		last, step = r, r.at-last.at
-	}
+	out = binary.LittleEndian.AppendUint64(out, uint64(rows[0].At))
+	out = binary.LittleEndian.AppendUint64(out, uint64(rows[len(rows)-1].At))
+	out = AppendRows(out, rows[0].At, rows)
 	binary.LittleEndian.PutUint32(out[start+4:], uint32(len(out)-start-headerSize))
 	binary.LittleEndian.PutUint32(out[start:], crc32.Checksum(out[start+4:], castagnoli))
 	return out
@@ -70,13 +63,13 @@ func appendBlock(out []byte, k kind, rows []row) []byte {
 func parseHeader(data []byte, offset int64) (block, bool) {
 	payload := binary.LittleEndian.Uint32(data[4:])
 	b := block{
-		kind:   kind(data[8]),
+		kind:   Kind(data[8]),
 		first:  int64(binary.LittleEndian.Uint64(data[9:])),
 		last:   int64(binary.LittleEndian.Uint64(data[17:])),
 		offset: offset,
 		size:   headerSize + payload,
 	}
-	return b, payload > 0 && payload <= maxPayload && b.kind < kinds
+	return b, payload > 0 && payload <= maxPayload && b.kind < Kinds
 }
 
 func intact(data []byte) bool {
@@ -84,20 +77,39 @@ func intact(data []byte) bool {
 }
 
 // decode appends the rows of a block, whose bytes are data, to rows.
-func (b block) decode(rows []row, data []byte) ([]row, error) {
+func (b block) decode(rows []Row, data []byte) ([]Row, error) {
 	if !intact(data) {
 		return nil, errDamaged
 	}
-	r, step := row{at: b.first}, int64(0)
-	for data = data[headerSize:]; len(data) > 0; {
-		for _, field := range [...]*int64{&step, &r.values[0], &r.values[1], &r.values[2]} {
+	return DecodeRows(rows, b.first, data[headerSize:])
+}
+
+// AppendRows encodes rows as varints: for each the change in the time step, and
+// in each value. A sensor's pace and readings change little, so these are short.
+func AppendRows(out []byte, origin int64, rows []Row) []byte {
+	last, step := Row{At: origin}, int64(0)
+	for _, r := range rows {
+		out = binary.AppendVarint(out, r.At-last.At-step)
+		for i, v := range r.Values {
+			out = binary.AppendVarint(out, v-last.Values[i])
+		}
+		last, step = r, r.At-last.At
+	}
+	return out
+}
+
+// DecodeRows appends to rows what AppendRows encoded.
+func DecodeRows(rows []Row, origin int64, data []byte) ([]Row, error) {
+	r, step := Row{At: origin}, int64(0)
+	for len(data) > 0 {
+		for _, field := range [...]*int64{&step, &r.Values[0], &r.Values[1], &r.Values[2]} {
 			change, n := binary.Varint(data)
 			if n <= 0 {
 				return nil, errDamaged
 			}
 			*field, data = *field+change, data[n:]
 		}
-		r.at += step
+		r.At += step
 		rows = append(rows, r)
 	}
 	return rows, nil

@@ -31,8 +31,8 @@ func (s *Store) Import(key string, log *sensorlog.Log) error {
 	src := &source{path: filepath.Join(s.dir, fmt.Sprintf("%x%s", hash[:16], extension))}
 	start := log.Start.UnixNano()
 	err = errors.Join(
-		writeAll(src, temp, sampleRows, log.Samples, func(r sensorlog.Sample) row { return sampleRow(start+int64(r.T), r.X, r.Y, r.Z) }),
-		writeAll(src, temp, fixRows, log.Fixes, func(r sensorlog.Fix) row { return fixRow(start+int64(r.T), r.Lat, r.Lon, r.Accuracy) }),
+		writeAll(src, temp, Samples, log.Samples, func(r sensorlog.Sample) Row { return sampleRow(start+int64(r.T), r.X, r.Y, r.Z) }),
+		writeAll(src, temp, Fixes, log.Fixes, func(r sensorlog.Fix) Row { return fixRow(start+int64(r.T), r.Lat, r.Lon, r.Accuracy) }),
 		temp.Sync(),
 		temp.Close(),
 	)
@@ -53,8 +53,8 @@ func (s *Store) Import(key string, log *sensorlog.Log) error {
 	return nil
 }
 
-func writeAll[R any](src *source, f *os.File, k kind, readings []R, toRow func(R) row) error {
-	rows := make([]row, 0, blockRows)
+func writeAll[R any](src *source, f *os.File, k Kind, readings []R, toRow func(R) Row) error {
+	rows := make([]Row, 0, blockRows)
 	for part := range slices.Chunk(readings, blockRows) {
 		rows = rows[:0]
 		for _, r := range part {

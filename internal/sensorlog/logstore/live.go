@@ -13,23 +13,23 @@ const flushAfter = 5 * time.Second
 // AddSample records an accelerometer reading, in m/s². Like the other live
 // readings it can be read at once, and the error may be that of an earlier one.
 func (s *Store) AddSample(at time.Time, x, y, z float32) error {
-	return s.add(sampleRows, sampleRow(at.UnixNano(), x, y, z))
+	return s.add(Samples, sampleRow(at.UnixNano(), x, y, z))
 }
 
 // AddFix records a position, with its accuracy in metres.
 func (s *Store) AddFix(at time.Time, lat, lon, accuracy float64) error {
-	return s.add(fixRows, fixRow(at.UnixNano(), lat, lon, accuracy))
+	return s.add(Fixes, fixRow(at.UnixNano(), lat, lon, accuracy))
 }
 
 // AddBattery records a battery reading.
 func (s *Store) AddBattery(at time.Time, b Battery) error {
-	return s.add(batteryRows, b.row(at.UnixNano()))
+	return s.add(Batteries, b.row(at.UnixNano()))
 }
 
 // AddWiFi records a Wi-Fi reading.
-func (s *Store) AddWiFi(at time.Time, w WiFi) error { return s.add(wifiRows, w.row(at.UnixNano())) }
+func (s *Store) AddWiFi(at time.Time, w WiFi) error { return s.add(WiFis, w.row(at.UnixNano())) }
 
-func (s *Store) add(k kind, r row) error {
+func (s *Store) add(k Kind, r Row) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -39,7 +39,7 @@ func (s *Store) add(k kind, r row) error {
 	s.flushErr = nil
 	live := s.sources[0]
 	// A block is sorted, so a clock that was set back begins a new one.
-	if n := len(live.pending[k]); n == blockRows || n > 0 && r.at < live.pending[k][n-1].at {
+	if n := len(live.pending[k]); n == blockRows || n > 0 && r.At < live.pending[k][n-1].At {
 		err = errors.Join(err, s.flush())
 	}
 	live.pending[k] = append(live.pending[k], r)
@@ -63,9 +63,10 @@ func (s *Store) flush() error {
 	}
 	s.flusher.Stop()
 	s.flusher = nil
+	defer s.wrote()
 	live := s.sources[0]
 	pending := live.pending
-	live.pending = [kinds][]row{}
+	live.pending = [Kinds][]Row{}
 
 	if s.liveFile == nil {
 		f, err := os.OpenFile(live.path, os.O_WRONLY|os.O_CREATE, 0o600)
@@ -79,7 +80,7 @@ func (s *Store) flush() error {
 		if len(rows) == 0 {
 			continue
 		}
-		if err := live.write(s.liveFile, kind(k), rows); err != nil {
+		if err := live.write(s.liveFile, Kind(k), rows); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"hyraxtube/internal/watch"
 )
 
 const (
@@ -29,6 +31,8 @@ type Store struct {
 	flusher  *time.Timer  // set while readings are pending
 	flushErr error        // the timer's failure, until someone is told
 	closed   bool
+
+	writes watch.Value[int] // how many imports and flushes there have been
 }
 
 // Open opens the store in dir, and creates it if need be. A store from a newer
@@ -62,6 +66,8 @@ func Open(dir string) (*Store, error) {
 
 // put adds a source, in place of any with the same path.
 func (s *Store) put(src *source) {
+	s.wrote()
+	src.serial, _ = s.writes.Get()
 	if i := slices.IndexFunc(s.sources, func(old *source) bool { return old.path == src.path }); i >= 0 {
 		s.sources[i] = src
 	} else {

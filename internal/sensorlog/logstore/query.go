@@ -19,7 +19,7 @@ func (s *Store) Window(from, to time.Time) ([]sensorlog.Sample, error) {
 	var best []sensorlog.Sample
 	origin := from.UnixNano()
 	for _, src := range s.sources {
-		rows, err := src.read(sampleRows, origin, to.UnixNano())
+		rows, err := src.read(Samples, origin, to.UnixNano())
 		if err != nil {
 			return nil, err
 		}
@@ -28,7 +28,7 @@ func (s *Store) Window(from, to time.Time) ([]sensorlog.Sample, error) {
 		}
 		samples := make([]sensorlog.Sample, len(rows))
 		for i, r := range rows {
-			samples[i] = r.sample(origin)
+			samples[i] = r.Sample(origin)
 		}
 		if best == nil || better(samples, best) {
 			best = samples
@@ -49,34 +49,34 @@ func better(a, b []sensorlog.Sample) bool {
 // FixAt returns the fix that best tells where the phone was at t, with T counted
 // from t. It reports false if none is within two minutes and 100 metres' accuracy.
 func (s *Store) FixAt(t time.Time) (sensorlog.Fix, bool) {
-	r, ok := s.best(fixRows, t, func(r row) float64 { return r.fix(t.UnixNano()).Doubt(0) })
+	r, ok := s.best(Fixes, t, func(r Row) float64 { return r.Fix(t.UnixNano()).Doubt(0) })
 	if !ok {
 		return sensorlog.Fix{}, false
 	}
-	return r.fix(t.UnixNano()), true
+	return r.Fix(t.UnixNano()), true
 }
 
 // BatteryAt returns the reading nearest to t, if one is within two minutes.
 func (s *Store) BatteryAt(t time.Time) (Battery, bool) {
-	r, ok := s.best(batteryRows, t, age(t))
-	return r.battery(), ok
+	r, ok := s.best(Batteries, t, age(t))
+	return r.Battery(), ok
 }
 
 // WiFiAt returns the reading nearest to t, if one is within two minutes.
 func (s *Store) WiFiAt(t time.Time) (WiFi, bool) {
-	r, ok := s.best(wifiRows, t, age(t))
-	return r.wifi(), ok
+	r, ok := s.best(WiFis, t, age(t))
+	return r.WiFi(), ok
 }
 
-func age(t time.Time) func(row) float64 {
-	return func(r row) float64 { return math.Abs(float64(r.at - t.UnixNano())) }
+func age(t time.Time) func(Row) float64 {
+	return func(r Row) float64 { return math.Abs(float64(r.At - t.UnixNano())) }
 }
 
 // best returns the row near t with the least finite doubt.
-func (s *Store) best(k kind, t time.Time, doubt func(row) float64) (row, bool) {
+func (s *Store) best(k Kind, t time.Time, doubt func(Row) float64) (Row, bool) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	var best row
+	var best Row
 	least := math.Inf(1)
 	for _, src := range s.sources {
 		// A source that cannot be read knows nothing; Window reports the cause.

@@ -16,6 +16,10 @@ const (
 	perMetre        = 1e2
 )
 
+// maxAccuracy, in metres, is for a receiver with no idea, which can claim a
+// distance that would not fit.
+const maxAccuracy = 1e8
+
 // Battery is a reading of the phone's battery.
 type Battery struct {
 	Percent  int
@@ -29,52 +33,75 @@ type WiFi struct {
 	LinkSpeed int    // Mbit/s
 }
 
+const maxSteps = sensorlog.MaxAcceleration * perAcceleration
+
+// ranges holds the least and the greatest of each value of each kind.
+var ranges = [Kinds][3][2]int64{
+	Samples:   {{-maxSteps, maxSteps}, {-maxSteps, maxSteps}, {-maxSteps, maxSteps}},
+	Fixes:     {{-90 * perDegree, 90 * perDegree}, {-180 * perDegree, 180 * perDegree}, {0, maxAccuracy * perMetre}},
+	Batteries: {{0, 100}, {0, 1}, {0, 0}},
+	WiFis:     {{0, 1<<48 - 1}, {-200, 0}, {-1, 100_000}}, // Android's unknown speed is -1
+}
+
+// Possible reports whether a phone on Earth could have made the reading.
+func (r Row) Possible(k Kind) bool {
+	for i, v := range r.Values {
+		if v < ranges[k][i][0] || v > ranges[k][i][1] {
+			return false
+		}
+	}
+	return true
+}
+
 func steps(v, perUnit float64) int64 { return int64(math.Round(v * perUnit)) }
 
-func sampleRow(at int64, x, y, z float32) row {
-	return row{at, [3]int64{steps(float64(x), perAcceleration), steps(float64(y), perAcceleration), steps(float64(z), perAcceleration)}}
+func sampleRow(at int64, x, y, z float32) Row {
+	return Row{at, [3]int64{steps(float64(x), perAcceleration), steps(float64(y), perAcceleration), steps(float64(z), perAcceleration)}}
 }
 
-func (r row) sample(origin int64) sensorlog.Sample {
-	axis := func(i int) float32 { return float32(float64(r.values[i]) / perAcceleration) }
-	return sensorlog.Sample{T: time.Duration(r.at - origin), X: axis(0), Y: axis(1), Z: axis(2)}
+// Sample reads a row of Samples, with T counted from origin.
+func (r Row) Sample(origin int64) sensorlog.Sample {
+	axis := func(i int) float32 { return float32(float64(r.Values[i]) / perAcceleration) }
+	return sensorlog.Sample{T: time.Duration(r.At - origin), X: axis(0), Y: axis(1), Z: axis(2)}
 }
 
-func fixRow(at int64, lat, lon, accuracy float64) row {
-	// A receiver with no idea can claim a distance that would not fit.
-	return row{at, [3]int64{steps(lat, perDegree), steps(lon, perDegree), steps(min(accuracy, 1e8), perMetre)}}
+func fixRow(at int64, lat, lon, accuracy float64) Row {
+	return Row{at, [3]int64{steps(lat, perDegree), steps(lon, perDegree), steps(min(accuracy, maxAccuracy), perMetre)}}
 }
 
-func (r row) fix(origin int64) sensorlog.Fix {
+// Fix reads a row of Fixes, with T counted from origin.
+func (r Row) Fix(origin int64) sensorlog.Fix {
 	return sensorlog.Fix{
-		T:        time.Duration(r.at - origin),
-		Lat:      float64(r.values[0]) / perDegree,
-		Lon:      float64(r.values[1]) / perDegree,
-		Accuracy: float64(r.values[2]) / perMetre,
+		T:        time.Duration(r.At - origin),
+		Lat:      float64(r.Values[0]) / perDegree,
+		Lon:      float64(r.Values[1]) / perDegree,
+		Accuracy: float64(r.Values[2]) / perMetre,
 	}
 }
 
-func (b Battery) row(at int64) row {
-	r := row{at, [3]int64{int64(b.Percent)}}
+func (b Battery) row(at int64) Row {
+	r := Row{at, [3]int64{int64(b.Percent)}}
 	if b.Charging {
-		r.values[1] = 1
+		r.Values[1] = 1
 	}
 	return r
 }
 
-func (r row) battery() Battery { return Battery{Percent: int(r.values[0]), Charging: r.values[1] != 0} }
+// Battery reads a row of Batteries.
+func (r Row) Battery() Battery { return Battery{Percent: int(r.Values[0]), Charging: r.Values[1] != 0} }
 
-func (w WiFi) row(at int64) row {
+func (w WiFi) row(at int64) Row {
 	var address [8]byte
 	mac, _ := net.ParseMAC(w.BSSID) // anything else is stored as unknown
 	copy(address[:6], mac)
-	return row{at, [3]int64{int64(binary.LittleEndian.Uint64(address[:])), int64(w.RSSI), int64(w.LinkSpeed)}}
+	return Row{at, [3]int64{int64(binary.LittleEndian.Uint64(address[:])), int64(w.RSSI), int64(w.LinkSpeed)}}
 }
 
-func (r row) wifi() WiFi {
-	w := WiFi{RSSI: int(r.values[1]), LinkSpeed: int(r.values[2])}
-	if r.values[0] != 0 {
-		w.BSSID = net.HardwareAddr(binary.LittleEndian.AppendUint64(nil, uint64(r.values[0]))[:6]).String()
+// WiFi reads a row of WiFis.
+func (r Row) WiFi() WiFi {
+	w := WiFi{RSSI: int(r.Values[1]), LinkSpeed: int(r.Values[2])}
+	if r.Values[0] != 0 {
+		w.BSSID = net.HardwareAddr(binary.LittleEndian.AppendUint64(nil, uint64(r.Values[0]))[:6]).String()
 	}
 	return w
 }

@@ -25,7 +25,8 @@ type source struct {
 	path    string
 	blocks  []block // in the order written
 	size    int64   // where the last intact block ends
-	pending [kinds][]row
+	serial  int     // tells it from the sources that had its path before
+	pending [Kinds][]Row
 }
 
 // loadSource indexes a file. It passes over a damaged block or a torn tail.
@@ -74,7 +75,7 @@ func (s *source) index(in *bufio.Reader) error {
 }
 
 // write adds sorted rows to the end of the source's file, which is f.
-func (s *source) write(f io.WriterAt, k kind, rows []row) error {
+func (s *source) write(f io.WriterAt, k Kind, rows []Row) error {
 	var data []byte
 	if s.size == 0 {
 		data = []byte(fileHeader)
@@ -90,9 +91,9 @@ func (s *source) write(f io.WriterAt, k kind, rows []row) error {
 }
 
 // read returns the rows of a kind in [from, to). Samples come sorted.
-func (s *source) read(k kind, from, to int64) ([]row, error) {
+func (s *source) read(k Kind, from, to int64) ([]Row, error) {
 	var f *os.File // opened only if needed: most sources are from other hours
-	var rows, decoded []row
+	var rows, decoded []Row
 	var data []byte
 	for _, b := range s.blocks {
 		if b.kind != k || b.last < from || b.first >= to {
@@ -104,7 +105,7 @@ func (s *source) read(k kind, from, to int64) ([]row, error) {
 				return nil, err
 			}
 			defer f.Close()
-			decoded = make([]row, 0, blockRows)
+			decoded = make([]Row, 0, blockRows)
 		}
 		data = slices.Grow(data[:0], int(b.size))[:b.size]
 		if _, err = f.ReadAt(data, b.offset); err == nil {
@@ -120,17 +121,17 @@ func (s *source) read(k kind, from, to int64) ([]row, error) {
 
 // extend appends the part of later that lies in [from, to). If the phone's clock
 // was set back, the two overlap, and later samples replace the earlier.
-func extend(k kind, rows, later []row, from, to int64) []row {
+func extend(k Kind, rows, later []Row, from, to int64) []Row {
 	later = later[before(later, from):]
 	later = later[:before(later, to)]
-	if k == sampleRows && len(later) > 0 {
-		rows = rows[:before(rows, later[0].at+1)]
+	if k == Samples && len(later) > 0 {
+		rows = rows[:before(rows, later[0].At+1)]
 	}
 	return append(rows, later...)
 }
 
 // before counts the sorted rows that are earlier than at.
-func before(rows []row, at int64) int {
-	n, _ := slices.BinarySearchFunc(rows, at, func(r row, at int64) int { return cmp.Compare(r.at, at) })
+func before(rows []Row, at int64) int {
+	n, _ := slices.BinarySearchFunc(rows, at, func(r Row, at int64) int { return cmp.Compare(r.At, at) })
 	return n
 }

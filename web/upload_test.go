@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"errors"
 	"mime/multipart"
 	"net/http"
 	"strings"
@@ -35,5 +36,41 @@ func TestUploading(t *testing.T) {
 	send(500, "c.jpg", photo("c"), "d.jpg", photo("d")).shows(http.StatusOK, "1 of 2 files", "Pick again")
 	if got := m.guest.Search(m.event, "").Names(); got != "c.jpg b.jpg a.jpg" {
 		t.Errorf("the event holds %s", got)
+	}
+}
+
+func TestThePlainFormsChoicesApplyBeforeAnythingIsPublished(t *testing.T) {
+	m := newMatch(t, hub.Config{})
+	send := func(fields ...string) page {
+		var body strings.Builder
+		form := multipart.NewWriter(&body)
+		for i := 0; i < len(fields); i += 2 {
+			hubtest.Must(t, form.WriteField(fields[i], fields[i+1]))
+		}
+		part, err := form.CreateFormFile("file", "<i>crowd.jpg")
+		hubtest.Must(t, err)
+		_, err = part.Write(mediatest.Photo{}.Bytes(t))
+		hubtest.Must(t, errors.Join(err, form.Close()))
+		return m.guest.send(http.MethodPost, m.path+"/upload", form.FormDataContentType(), body.String())
+	}
+	send("visibility", "friends").shows(http.StatusBadRequest, "visibility")
+	if got := m.guest.Search(m.event, "").Total; got != 0 {
+		t.Fatal("it was published despite the bad choice")
+	}
+	send("visibility", "private", "place_hidden", "true", "section", "true").
+		shows(http.StatusOK, "&lt;i&gt;crowd.jpg", `value="private" checked`, `value="true" checked`).lacks("<i>")
+	if mine, theirs := m.guest.Search(m.event, "").Total, m.organiser.Search(m.event, "").Total; mine != 1 || theirs != 0 {
+		t.Errorf("its owner finds %d, and the organiser %d", mine, theirs)
+	}
+}
+
+func TestOnlyThoseOfAnEventGetItsUploadAndRecordPages(t *testing.T) {
+	m := newMatch(t, hub.Config{SecureURL: "https://127.0.0.1:8443"})
+	outsider := browser{m.organiser.Join(m.organiser.CreateEvent(nil), "guest-1")}
+	for path, text := range map[string]string{"/upload": `type="file"`, "/record": `href="https://127.0.0.1:8443` + m.path + `/record"`} {
+		m.guest.get(m.path+path).shows(http.StatusOK, text)
+		m.organiser.get(m.path+path).shows(http.StatusOK, text)
+		outsider.get(m.path + path).shows(http.StatusNotFound)
+		m.stranger.get(m.path + path).shows(http.StatusUnauthorized)
 	}
 }

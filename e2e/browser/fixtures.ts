@@ -43,9 +43,10 @@ export async function join(page: Page, joinURL: string, name = "Row F"): Promise
 }
 
 export async function upload(page: Page, files: Parameters<Page["setInputFiles"]>[1]): Promise<void> {
-  await page.locator("summary", { hasText: "Add" }).click();
+  if (!page.url().endsWith("/upload")) await page.getByRole("link", { name: "Add", exact: true }).click();
+  await page.waitForLoadState("networkidle"); // with script, the form is its by then
   await page.getByLabel("Photos, videos or sound").setInputFiles(files);
-  await page.getByRole("button", { name: "Upload", exact: true }).click();
+  await page.getByRole("button", { name: /^Upload/ }).click();
 }
 
 /** Returns what the page's video is doing. */

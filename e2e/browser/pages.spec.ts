@@ -21,8 +21,8 @@ test("over plain HTTP, a guest uploads files, and a bad one stops no other", asy
   await expect(page.getByText("Near me")).toBeHidden();
 
   await upload(page, [file("cut.mp4", clip.subarray(0, 5000)), file("¡Gol!.mp4", clip), file("crowd.jpg", photo)]);
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("2 of 3 files uploaded");
-  await expect(page.locator(".refused")).toContainText("cut.mp4");
+  await expect(page.getByRole("heading", { name: "2 of 3 files safe" })).toBeVisible();
+  await expect(page.locator(".uploads .bad")).toContainText("cut.mp4");
   await page.getByRole("link", { name: "¡Gol!.mp4" }).click();
   await pressPlay(page);
   await expectPlaysPast(page, 0.3);
@@ -49,8 +49,8 @@ test("hostile names and captions stay text", async ({ page, venue }) => {
   await join(page, event.join_url, HOSTILE);
   await expectText("h1");
   await upload(page, [file("<img src=x onerror=alert(3)>.jpg", photo)]);
-  await expectText(".outcomes", "<img src=x onerror=alert(3)>.jpg");
-  await page.locator(".outcomes a").click();
+  await expectText(".uploads .good", "<img src=x onerror=alert(3)>.jpg");
+  await page.locator(".uploads a[href]").click();
   await page.getByLabel("Caption").fill(caption);
   await page.getByRole("button", { name: "Save" }).click();
   await expectText(".caption");
@@ -87,7 +87,7 @@ test.describe("without JavaScript", () => {
 
     await page.getByRole("link", { name: "Cup final" }).click();
     await upload(page, writePhoto(venue.folder("files"), "crowd.jpg"));
-    await expect(page.getByRole("heading", { level: 1 })).toHaveText("1 of 1 file uploaded");
+    await expect(page.getByRole("heading", { name: "1 of 1 file safe" })).toBeVisible();
   });
 });
 
@@ -127,9 +127,9 @@ test("every page passes axe, and fits a phone even with the longest names", asyn
     file("empty.jpg", Buffer.of()),
     file("a.jpg", readFileSync(writePhoto(venue.folder(), "a.jpg"))),
   ]);
-  await expect(page.locator(".outcomes")).toBeVisible();
+  await expect(page.locator(".uploads .good")).toBeVisible();
   await expectUsable(page);
-  await look((await page.locator(".outcomes a").getAttribute("href")) ?? "");
+  await look((await page.locator(".uploads a[href]").getAttribute("href")) ?? "");
 
   await page.context().clearCookies();
   await look(`/signin/${ADMIN_TOKEN}`, "/events/new", `/events/${event.id}/invitation`);

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"net/http"
+	"strings"
 	"sync"
 )
 
@@ -10,7 +11,8 @@ import (
 // stays done, even on a hub that is restored from the rack.
 func (h *Hub) settleWrites(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		// A HEAD of an upload may publish it, or be the first to tell that it is published.
+		if r.Method != http.MethodGet && r.Method != http.MethodHead || strings.HasPrefix(r.URL.Path, "/api/v1/uploads/") {
 			settle := sync.OnceFunc(func() { h.keeper.Settle(r.Context()) })
 			defer settle()
 			w = settling{w, settle}

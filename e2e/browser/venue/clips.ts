@@ -51,6 +51,13 @@ export function writePhoto(dir: string, name: string): string {
   return path;
 }
 
+/** Returns how long a file runs, by its packets and not by what it states. */
+export function decodedSeconds(path: string): number {
+  const query = "-v error -show_entries packet=pts_time -of csv=p=0".split(" ");
+  const times = execFileSync("ffprobe", [...query, path], { encoding: "utf8" }).match(/[\d.]+/g) ?? [];
+  return Math.max(...times.map(Number));
+}
+
 /** Writes the plain sensor log of a hand that trembled at 4 Hz while it shot a clip. */
 export function writeLog(dir: string, { name, start = minutesAgo(1), seconds = 2, shake = 0.1 }: Clip): void {
   const rows = ["time,x,y,z"];

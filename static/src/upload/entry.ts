@@ -111,7 +111,7 @@ export class Entry {
   /** Takes the file off the list, and ends its upload unless it is safe. */
   remove(): void {
     this.sending?.abort();
-    if (this.note.bookmark) cancel(this.note.bookmark);
+    if (this.note.bookmark && !this.note.item) cancel(this.note.bookmark);
     remember(this.note.key, undefined);
     this.row.element.remove();
     this.removed();

@@ -19,6 +19,7 @@ export function enhance(page: HTMLElement): void {
   const queue = new Queue(event, scope, () => {
     show(page, queue);
     holdPage(queue.in("ready", "queued", "sending").length > 0);
+    if (queue.in("sending").length) return; // the offer would push the list about
     const unplaced = queue.in("safe").filter(({ note }) => note.unplaced);
     places.show(unplaced.map((entry) => ({ ...entry.note, id: entry.note.item ?? "", done: () => entry.placed() })));
   });
@@ -67,13 +68,13 @@ function write(element: HTMLElement, text: string): void {
 }
 
 function show(page: HTMLElement, queue: Queue): void {
-  const [ready, missing, safe] = [queue.in("ready").length, queue.in("missing").length, queue.in("safe").length];
+  const [ready, safe] = [queue.in("ready").length, queue.in("safe").length];
   const all = queue.entries.length;
   part(page, "#queue").hidden = !all;
   part(page, "#outcomes").hidden = all > 0;
   part(page, "#clear").hidden = !safe;
   write(part(page, "form .primary"), ready ? `Upload ${count(ready, "file")}` : "Upload");
-  write(part(page, "#again"), missing ? `${count(missing, "file")} did not finish. Pick again the ones listed.` : "");
+  write(part(page, "#again"), reminder(queue.in("missing")));
   write(
     part(page, "#queue h2"),
     ready === all ? `${count(all, "file")} ready` : `${safe} of ${count(all, "file")} safe`,
@@ -94,6 +95,14 @@ function show(page: HTMLElement, queue: Queue): void {
     if (row.element === next) next = next.nextElementSibling;
     else list.insertBefore(row.element, next);
   }
+}
+
+function reminder(missing: Entry[]): string {
+  const names = missing.slice(0, 3).map(({ note }) => `\u2068${note.name}\u2069`); // isolated, as by <bdi>
+  const more = missing.length > names.length ? ` and ${missing.length - names.length} more in the list` : "";
+  return missing.length
+    ? `${count(missing.length, "file")} did not finish. Pick again: ${names.join(", ")}${more}.`
+    : "";
 }
 
 function advice(sending: Entry[], progress: string, ready: number, allSafe: boolean): string {

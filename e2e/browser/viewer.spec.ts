@@ -100,6 +100,14 @@ test("at 1440 px, keys step through the grid, and only what is played is pulled"
   await expect(page.getByRole("button", { name: "Favourite", pressed: true })).toBeVisible();
   await page.goBack();
   await expect(page.locator(".tile")).toHaveCount(3);
+
+  await page.locator(".tile").first().click();
+  await expectShows(page, photo);
+  await fetch(`${venue.url}/api/v1/items/${photo}`, {
+    method: "DELETE",
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
+  await expectShows(page, clip);
 });
 
 test("on a phone, fingers step, zoom and close, and a guest reports an item", async ({ page, venue, wifi }) => {

@@ -8,7 +8,7 @@ export function enhance(article: HTMLElement): void {
   const viewer: Viewer = new Viewer(article.parentElement as HTMLElement, {
     // Each item's page names its neighbours in the event.
     beside: async (id: string, side: Side) => {
-      const page = id === article.dataset.id ? article : await viewer.pages.peek(id);
+      const page = id === (article.dataset.id ?? "") ? article : await viewer.pages.peek(id);
       return (page && stepLink(page, side)?.dataset.id) || undefined;
     },
     close: () => back && location.assign(back),

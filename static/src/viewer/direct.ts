@@ -1,7 +1,7 @@
 // Playing straight from a phone, which may never answer.
 
 /** How long a phone may leave a waiting viewer without a byte, in milliseconds. */
-const PATIENCE = 1500;
+const PATIENCE = 1200;
 /** How long after a failure no phone is tried: a network that isolates one isolates all. */
 const MEMORY = 10 * 60_000;
 const FAILED_AT = "direct-failed-at";

@@ -5,8 +5,9 @@ import type { Notes } from "./notes";
 import { awaitRendition } from "./rendition";
 import { Zoom } from "./zoom";
 
-/** How long a photo is looked at before the hub's copy is fetched, and a press lasts before it moves, in milliseconds. */
-const DWELL = 200;
+/** How long an item is looked at before more than its preview is fetched, in milliseconds. */
+export const DWELL = 200;
+/** How long a press lasts before a Live Photo moves. */
 const PRESS = 400;
 
 export function mountPhoto(stage: HTMLElement, notes: Notes, signal: AbortSignal): void {

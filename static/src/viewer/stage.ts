@@ -3,7 +3,10 @@
 import { Player, start } from "../player";
 import { offerLighter } from "./lighter";
 import { Notes } from "./notes";
-import { mountPhoto } from "./photo";
+import { DWELL, mountPhoto } from "./photo";
+
+/** The width, in pixels, from which a preview looks blurred. */
+const LARGE = 700;
 
 export function mountStage(article: HTMLElement, signal: AbortSignal): void {
   const stage = article.querySelector<HTMLElement>(".stage:not(.away)");
@@ -19,14 +22,31 @@ export function mountStage(article: HTMLElement, signal: AbortSignal): void {
   const lighter = stage.querySelector<HTMLElement>("[data-low]");
   if (lighter) offerLighter(lighter, media, player, signal);
 
-  // Chromium ignores a click on a video that has loaded nothing.
   const button = stage.querySelector(".play");
-  button?.addEventListener("click", () => {
-    media.focus();
-    start(media);
-  });
-  if (!media.paused) button?.remove();
-  media.addEventListener("play", () => button?.remove());
+  if (button) offerPlay(button, media, signal);
+  if ("held" in media.dataset) sharpen(media, signal);
+}
+
+/** Has one button stand for a video's controls until it plays. Chromium's own show a spinner, and ignore a click. */
+function offerPlay(button: Element, video: HTMLMediaElement, signal: AbortSignal): void {
+  const begun = new AbortController();
+  const begin = () => {
+    begun.abort();
+    video.controls = true;
+    if (button === document.activeElement) video.focus();
+    button.remove();
+  };
+  video.controls = false;
+  video.addEventListener("play", begin, { once: true, signal });
+  for (const target of [button, video]) target.addEventListener("click", () => start(video), { signal: begun.signal });
+  if (!video.paused) begin();
+}
+
+/** Trades the preview, which is small for a large screen, for the first frame of the hub's own copy. */
+function sharpen(video: HTMLMediaElement, signal: AbortSignal): void {
+  if (video.clientWidth < LARGE) return;
+  video.addEventListener("loadeddata", () => video.removeAttribute("poster"));
+  setTimeout(() => !signal.aborted && video.paused && video.setAttribute("preload", "metadata"), DWELL);
 }
 
 /** Plays or pauses a clip, or the motion of a Live Photo. */

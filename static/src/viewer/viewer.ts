@@ -1,6 +1,7 @@
 // The viewer: which item it shows, and how it gets to the next.
 
 import { Problem } from "../api";
+import { follow } from "../live";
 import { followCurve } from "./curve";
 import { listenToGestures } from "./gestures";
 import { listenToKeys } from "./keys";
@@ -20,8 +21,8 @@ export interface Surroundings {
   leaveWithItem?: boolean;
 }
 
-/** How often the hub is asked about an item whose phone is away, in milliseconds. */
-const AWAY_POLL = 3000;
+/** How often the hub is asked again for an item that cannot be had, in milliseconds. */
+const POLL = 3000;
 
 export function stepLink(article: HTMLElement, side: Side): HTMLAnchorElement | null {
   return article.querySelector(side < 0 ? "a[rel=prev]" : "a[rel=next]");
@@ -84,7 +85,9 @@ export class Viewer {
       if (article && !signal.aborted) this.mount(article);
     } catch (error) {
       if (signal.aborted) return;
-      say(this.host, error);
+      say(this.host, error, signal);
+      const passing = !(error instanceof Problem) || error.status > 404;
+      if (passing) setTimeout(() => signal.aborted || this.show(id), POLL);
       if (!this.article) this.host.addEventListener("click", this.around.close, { signal });
     }
   }
@@ -125,14 +128,28 @@ export class Viewer {
     if (article !== page) {
       this.host.replaceChildren(article);
       document.title = article.dataset.title ?? document.title;
+      this.host.ariaLabel = document.title;
       (this.find(`[data-tool="${focused}"]`) ?? this.host).focus({ preventScroll: true });
     }
     restorePanel(article);
     mountStage(article, signal);
-    const away = () => this.find(".stage.away, [data-note=unreachable]:not([hidden])");
-    const poll = setInterval(() => away() && !document.hidden && this.refresh({ quietly: true }), AWAY_POLL);
-    signal.addEventListener("abort", () => clearInterval(poll));
+    this.keepCurrent(article, signal);
     for (const side of [-1, 1] as const) void this.prepare(article, side, signal);
+  }
+
+  /** Notices when the item's phone returns, and when the item is withdrawn. */
+  private keepCurrent({ dataset }: HTMLElement, signal: AbortSignal): void {
+    const away = () => this.find(".stage.away, [data-note=unreachable]:not([hidden])");
+    const poll = setInterval(() => away() && !document.hidden && this.refresh({ quietly: true }), POLL);
+    signal.addEventListener("abort", () => clearInterval(poll));
+    if (!dataset.event) return;
+    const unfollow = follow(dataset.event, (message) => {
+      for (const id of message.type === "items" ? (message.removed ?? []) : []) {
+        this.pages.forget(id);
+        if (id === this.id) void this.refresh({ quietly: true });
+      }
+    });
+    signal.addEventListener("abort", unfollow);
   }
 
   /** Fetches a neighbour's page and preview, and never its original. */

@@ -63,6 +63,9 @@ func (k *Keeper) Run(ctx context.Context) error {
 		last := time.Now()
 		return repeat(ctx, surveyEvery, func() error { return k.tend(ctx, &last) })
 	})
+	group.Go(func() error { // a check clears what crashes have left half written
+		return repeat(ctx, time.Hour, func() error { return check(ctx, k.rack) })
+	})
 	return group.Wait()
 }
 

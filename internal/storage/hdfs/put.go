@@ -18,9 +18,14 @@ import (
 // takes it for the remains of a crash.
 const abandonedAfter = time.Hour
 
-// Put implements storage.Rack. It keeps one block in memory, to send it again
-// if a DataNode fails.
+// Put implements storage.Rack. A block must be sent again if a DataNode fails,
+// so one is kept in memory unless content is an *io.SectionReader.
 func (r *Rack) Put(ctx context.Context, key string, content io.Reader) error {
+	if whole, ok := content.(*io.SectionReader); ok {
+		read, _ := whole.Seek(0, io.SeekCurrent) // it cannot fail
+		rest := io.NewSectionReader(whole, read, whole.Size()-read)
+		return r.store(ctx, key, blocksOf(rest, rest.Size()))
+	}
 	var block bytes.Buffer
 	return r.store(ctx, key, func(int64) (*io.SectionReader, error) {
 		block.Reset()

@@ -18,15 +18,6 @@ type item struct {
 func (it item) Path() string    { return itemPath(it.ID) }
 func (it item) Preview() string { return "/api/v1/items/" + string(it.ID) + "/thumbnail" }
 
-// Direct is the URL of the original that may lead to its phone. If the phone
-// is silent a browser waits for ever, so only the script uses it.
-func (it item) Direct() string { return "/api/v1/items/" + string(it.ID) + "/content" }
-
-// ViaHub is the URL of the original that works from everywhere.
-func (it item) ViaHub() string { return it.Direct() + "?via=hub" }
-
-func (it item) ContentType() string { return media.ContentType(it.Kind, it.Format) }
-
 // Noun says what the item is.
 func (it item) Noun() string {
 	return map[media.Kind]string{media.Photo: "Photo", media.Video: "Video", media.Audio: "Sound"}[it.Kind]

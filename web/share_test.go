@@ -93,7 +93,7 @@ func TestASharedPageShowsOneItem(t *testing.T) {
 		t.Errorf("a download is %q", got)
 	}
 	m.stranger.get(link + "/thumbnail").shows(http.StatusOK)
-	m.stranger.get(link + "/rendition?size=vast").Problem(http.StatusBadRequest, "size")
+	m.stranger.get(link+"/rendition?size=vast").Problem(http.StatusBadRequest, "size")
 	for _, nowhere := range []string{link + "/motion/content", link + "/" + path.Base(other), link + "x"} {
 		m.stranger.get(nowhere).shows(http.StatusNotFound)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/hub"
 	"hyraxtube/internal/hub/hubtest"
 	"hyraxtube/internal/media/mediatest"
@@ -173,5 +174,34 @@ func TestALogsTimesAreCorrectedOnceAndItsLiesRefused(t *testing.T) {
 			t.Errorf("after call %d the rack has %+v", i+1, rows)
 		}
 		phone.HangUp()
+	}
+}
+
+func TestADamagedLogFileIsFetchedAgain(t *testing.T) {
+	s := newLogScene(t)
+	store, err := logstore.Open(t.TempDir())
+	hubtest.Must(t, err)
+	defer store.Close()
+	hubtest.Must(t, store.AddSample(s.start, 1, 2, 3))
+	sharer, scope := logshare.Sharer{Store: store}, logshare.Scope{To: time.Now()}
+	phone := hubtest.NewPhone(t)
+	phone.Offer = func(ctx context.Context, w logshare.Watch) (logshare.Offer, error) {
+		return sharer.Offer(ctx, scope, w)
+	}
+	phone.Pages = func(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error) {
+		return sharer.Pages(ctx, scope, ask)
+	}
+	phone.Connect(s.event)
+	s.await(1)
+
+	tool, err := hub.OpenTool(t.Context(), s.data)
+	hubtest.Must(t, err)
+	defer tool.Close()
+	var files []catalog.LogFile
+	hubtest.Eventually(t, "the file is recorded", func() bool { files, _ = tool.Catalog.LogFiles(t.Context()); return len(files) == 1 })
+	hubtest.Must(t, os.WriteFile(s.files()[0], []byte("damage"), 0o600))
+	hubtest.Must(t, tool.Catalog.Write(t.Context(), func(tx *catalog.Tx) error { return tx.MarkLogFileDamaged(t.Context(), files[0].Key) }))
+	if s.await(1); len(s.files()) != 1 {
+		t.Errorf("the rack has %q", s.files())
 	}
 }

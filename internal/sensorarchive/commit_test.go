@@ -2,6 +2,7 @@ package sensorarchive
 
 import (
 	"context"
+	"flag"
 	"io"
 	"maps"
 	"path/filepath"
@@ -59,6 +60,7 @@ func TestTheRackHoldsEachRecordedPageOnce(t *testing.T) {
 		must(t, tx.SaveEvent(ctx, media.Event{ID: day.Event}))
 		return tx.AddPhone(ctx, catalog.Phone{ID: day.Phone, Guest: media.Guest{ID: day.Guest, Event: day.Event}}, []byte{1})
 	}))
+	must(t, flag.Set("rapid.checks", "20")) // each syncs dozens of times
 	rapid.Check(t, func(t *rapid.T) {
 		rack, levels := &faulty{Rack: base}, map[logshare.Sum]int32{}
 		start := func(pace time.Duration) *Archive { return New(c, rack, pace, func(context.Context) {}) }
@@ -69,7 +71,8 @@ func TestTheRackHoldsEachRecordedPageOnce(t *testing.T) {
 			_ = a.withdraw(ctx, day.Phone)
 			rack.fault = ""
 			must(t, start(time.Hour).tidy(ctx))
-			for entry := range rack.List(ctx, ".") {
+			for entry, err := range rack.List(ctx, ".") {
+				must(t, err)
 				t.Fatalf("%s outlived the withdrawal", entry.Key)
 			}
 		}()
@@ -105,7 +108,8 @@ func TestTheRackHoldsEachRecordedPageOnce(t *testing.T) {
 				}
 			}
 			rows := 0
-			for entry := range rack.List(ctx, ".") {
+			for entry, err := range rack.List(ctx, ".") {
+				must(t, err)
 				records, err := parquet.ReadFile[record](filepath.Join(dir, entry.Key))
 				must(t, err)
 				if !slices.IsSortedFunc(records, func(a, b record) int { return int(a.Time - b.Time) }) {

@@ -47,7 +47,7 @@ func (a *Archive) Mirror(ctx context.Context, phone *fleet.Phone) {
 		pause := a.pace
 		if err == nil || errors.Is(err, media.ErrTooFast) {
 			backoff = a.pace
-		} else if ctx.Err() == nil && !errors.Is(err, context.Canceled) {
+		} else if ctx.Err() == nil && !errors.Is(err, media.ErrAway) {
 			slog.WarnContext(ctx, "mirroring a sensor log failed", "phone", phone.ID, "err", err)
 			pause, backoff = backoff, min(2*backoff, 16*a.pace)
 		}

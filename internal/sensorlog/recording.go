@@ -10,7 +10,7 @@ import (
 
 const (
 	gravity = 9.80665 // m/s² in 1 g
-	// MaxAcceleration, in m/s², is three times the range of any phone's chip.
+	// MaxAcceleration is three times the range of any phone's chip, in m/s².
 	MaxAcceleration = 1000
 )
 

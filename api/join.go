@@ -4,12 +4,15 @@ import (
 	"context"
 
 	"hyraxtube/internal/access"
+	"hyraxtube/internal/library"
 	"hyraxtube/internal/media"
 )
 
 type joining struct {
-	Code string `json:"code"`
-	Name string `json:"name" doc:"Shown beside the guest's items"`
+	Code    string  `json:"code"`
+	Name    string  `json:"name" doc:"Shown beside the guest's items"`
+	Section *string `json:"section,omitempty" doc:"The id in a section's join URL. One that the event lacks is passed over."`
+	OffWall *bool   `json:"off_wall,omitempty" doc:"Keeps the guest's items off the big screen"`
 }
 
 type joined struct {
@@ -23,6 +26,6 @@ func (s *server) join(ctx context.Context, in *struct{ Body joining }) (*reply[j
 	if err != nil {
 		return nil, problem(ctx, err)
 	}
-	guest, token, err := s.library.Join(ctx, access.Caller{}, e, in.Body.Name)
+	guest, token, err := s.library.Join(ctx, access.Caller{}, e, library.Profile{Name: &in.Body.Name, OffWall: in.Body.OffWall, Section: in.Body.Section})
 	return respond(ctx, joined{Token: token, GuestID: guest.ID, Event: s.showEvent(ctx, e)}, err)
 }

@@ -31,10 +31,10 @@ func New(lib *library.Library) http.Handler {
 
 	get("/", s.open(s.home))
 	get("/join", s.open(s.enterCode))
-	get("/join/{code}", s.open(s.showJoin))
-	get("/join/{code}/{key}", s.open(s.showJoin))
-	r.Post("/join/{code}", s.open(s.join))
-	r.Post("/join/{code}/{key}", s.open(s.join))
+	get("/join/{code}", s.open(s.showJoin(s.invited)))
+	get("/join/{code}/{key}", s.open(s.showJoin(s.invited)))
+	r.Post("/join/{code}", s.open(s.join(s.invited)))
+	r.Post("/join/{code}/{key}", s.open(s.join(s.invited)))
 	get("/signin/{credential}", s.open(s.signIn))
 	r.Post("/signin/{credential}", s.open(s.signIn))
 

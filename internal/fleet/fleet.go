@@ -5,6 +5,7 @@ package fleet
 import (
 	"context"
 	"net/netip"
+	"slices"
 	"sync"
 
 	"hyraxtube/internal/catalog"
@@ -17,14 +18,15 @@ type Fleet struct {
 	catalog *catalog.Catalog
 	since   int64 // the change at which the fleet began
 
-	mu     sync.RWMutex // guards phones
+	mu     sync.RWMutex // guards phones and guests
 	phones map[media.PhoneID]*Phone
+	guests map[media.GuestID][]*Phone
 }
 
 // New returns an empty fleet.
 func New(c *catalog.Catalog) *Fleet {
 	head, _ := c.Head()
-	return &Fleet{catalog: c, since: head, phones: map[media.PhoneID]*Phone{}}
+	return &Fleet{catalog: c, since: head, phones: map[media.PhoneID]*Phone{}, guests: map[media.GuestID][]*Phone{}}
 }
 
 // Phone returns the phone with an id, if it is here.
@@ -63,6 +65,9 @@ func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr,
 	if latest, err := f.catalog.Event(ctx, event.ID); err != nil || !sameRules(event, latest) {
 		return err
 	}
+	if guest, err := f.catalog.Guest(ctx, record.Guest.ID); err != nil || !guest.Role.Attends() {
+		return err
+	}
 
 	ctx, cancel := context.WithCancel(ctx)
 	var informer sync.WaitGroup
@@ -80,7 +85,7 @@ func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr,
 func (f *Fleet) enter(p *Phone) {
 	f.mu.Lock()
 	earlier := f.phones[p.ID]
-	f.phones[p.ID] = p
+	f.phones[p.ID], f.guests[p.Guest.ID] = p, append(f.guests[p.Guest.ID], p)
 	f.mu.Unlock()
 	if earlier != nil {
 		_ = earlier.Link.Close()
@@ -93,6 +98,10 @@ func (f *Fleet) leave(p *Phone) {
 	defer f.mu.Unlock()
 	if f.phones[p.ID] == p {
 		delete(f.phones, p.ID)
+	}
+	f.guests[p.Guest.ID] = slices.DeleteFunc(f.guests[p.Guest.ID], func(other *Phone) bool { return other == p })
+	if len(f.guests[p.Guest.ID]) == 0 {
+		delete(f.guests, p.Guest.ID)
 	}
 	close(p.left)
 }

@@ -10,6 +10,7 @@ import (
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/backup"
+	"hyraxtube/internal/broadcast"
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
@@ -108,6 +109,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	logs := sensorarchive.New(d.catalog, rack, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
 	return &parts{
 		data:       d,
 		rack:       layers,
@@ -115,7 +117,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
-		logs:       sensorarchive.New(d.catalog, rack, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle),
+		logs:       logs,
 		summarizer: summarizer.New(d.catalog, rack, phones, index),
 		library: &library.Library{
 			Catalog:   d.catalog,
@@ -124,10 +126,12 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Index:     index,
 			Fleet:     phones,
 			Live:      live.New(d.catalog),
+			Logs:      logs,
 			Ingest:    in,
 			Uploads:   uploads,
 			Delivery:  deliverer,
 			Studio:    renditions,
+			Shows:     broadcast.New(d.catalog, index, phones, transfers, renditions),
 			PublicURL: config.PublicURL,
 			SecureURL: config.SecureURL,
 			HubKey:    identity.Fingerprint,

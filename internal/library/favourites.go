@@ -29,7 +29,7 @@ func (l *Library) viewerOf(ctx context.Context, caller access.Caller, id media.I
 	if err != nil {
 		return media.Guest{}, err
 	}
-	guest, _, err := l.Join(ctx, caller, event, "Organiser")
+	guest, _, err := l.Join(ctx, caller, event, Profile{Name: new("Organiser")})
 	return guest, err
 }
 

@@ -25,20 +25,18 @@ func (l *Library) EventByCode(ctx context.Context, code string, from netip.Addr)
 	}
 }
 
-// Join makes a guest of whoever holds an event's code, which EventByCode has
-// checked. A stranger, the zero Caller, gets a new credential. Anyone else keeps
+// Join makes a guest of someone whom the caller of Join has found to be
+// invited. A stranger, the zero Caller, gets a new credential. Anyone else keeps
 // theirs, which then serves for this event too, and credential is empty.
-func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Event, name string) (g media.Guest, credential string, err error) {
+func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Event, p Profile) (g media.Guest, credential string, err error) {
 	if g, joined := caller.GuestIn(event.ID); joined {
 		return g, "", nil
 	}
-	if name, err = cleanName(name, MaxGuestName); err != nil {
+	newcomer, err := newGuest(event, p)
+	if err != nil {
 		return g, "", err
 	}
-	if caller.Key == (access.Key{}) {
-		credential = access.NewCredential()
-		caller.Key = access.KeyOf(credential)
-	}
+	credential = credit(&caller)
 	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) (err error) {
 		// The same browser may have sent the form twice.
 		if caller.Guests, err = tx.GuestsWith(ctx, caller.Stored()); err != nil {
@@ -48,10 +46,26 @@ func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Ev
 		if g, joined = caller.GuestIn(event.ID); joined {
 			return nil
 		}
-		g = media.Guest{ID: media.NewID[media.GuestID](), Event: event.ID, Name: name}
+		g = newcomer
 		return tx.AddGuest(ctx, g, caller.Stored())
 	})
 	return g, credential, err
+}
+
+// newGuest returns a guest who is yet to be recorded. The profile has a Name.
+func newGuest(event media.Event, p Profile) (g media.Guest, err error) {
+	g = media.Guest{ID: media.NewID[media.GuestID](), Event: event.ID}
+	err = p.apply(&g, event)
+	return g, err
+}
+
+// credit gives a stranger a credential, and returns "" for anyone else.
+func credit(caller *access.Caller) (credential string) {
+	if caller.Key == (access.Key{}) {
+		credential = access.NewCredential()
+		caller.Key = access.KeyOf(credential)
+	}
+	return credential
 }
 
 // AdmitPhone returns the phone that has a hello's credential, and its event. A

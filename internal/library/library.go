@@ -9,6 +9,7 @@ import (
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
+	"hyraxtube/internal/broadcast"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/fleet"
@@ -17,6 +18,7 @@ import (
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/sensorarchive"
 	"hyraxtube/internal/studio"
 )
 
@@ -34,6 +36,8 @@ type Library struct {
 	Delivery *delivery.Delivery
 	Studio   *studio.Studio
 	Live     *live.Feed
+	Logs     *sensorarchive.Archive
+	Shows    *broadcast.Shows
 
 	// PublicURL is the scheme and host at which guests reach the hub.
 	PublicURL string

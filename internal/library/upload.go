@@ -77,7 +77,7 @@ func (l *Library) uploader(ctx context.Context, caller access.Caller, id media.E
 	if err != nil {
 		return event, media.Guest{}, err
 	}
-	guest, _, err := l.Join(ctx, caller, event, "Organiser")
+	guest, _, err := l.Join(ctx, caller, event, Profile{Name: new("Organiser")})
 	return event, guest, err
 }
 

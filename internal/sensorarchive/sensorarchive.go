@@ -50,7 +50,7 @@ func New(c *catalog.Catalog, rack storage.Rack, pace time.Duration, settle func(
 // Run tidies the rack until ctx ends.
 func (a *Archive) Run(ctx context.Context) {
 	for tick := time.Tick(a.pace); ; {
-		if err := a.tidy(ctx); err != nil && ctx.Err() == nil {
+		if err := errors.Join(a.EraseAbandoned(ctx), a.tidy(ctx)); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "tidying the shared sensor logs failed; it will be tried again", "err", err)
 		}
 		select {
@@ -116,19 +116,12 @@ func (a *Archive) sweep(ctx context.Context) error {
 	return nil
 }
 
-// withdraw erases a phone's log. It is recorded first, so that it holds even if
-// the rack is down.
+// withdraw erases a phone's log, if it shared one.
 func (a *Archive) withdraw(ctx context.Context, phone media.PhoneID) error {
 	if _, err := a.catalog.LogOffset(ctx, phone); errors.Is(err, media.ErrNotFound) {
 		return nil
 	}
-	a.writing.Lock()
-	defer a.writing.Unlock()
-	files, err := a.catalog.LogFilesOf(ctx, phone)
-	if err != nil {
-		return err
-	}
-	return a.replace(ctx, files, func(tx *catalog.Tx) error { return tx.RemoveSharedLog(ctx, phone) })
+	return a.erase(ctx, phone)
 }
 
 // discard removes files that cannot be read, and has their phones asked again.

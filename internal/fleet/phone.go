@@ -21,6 +21,8 @@ type Phone struct {
 	Direct netip.AddrPort
 	// ClockOffset is how far the phone's clock is ahead of the hub's.
 	ClockOffset time.Duration
+	// Meter measures how fast originals come from it.
+	Meter Meter
 
 	status  atomic.Pointer[phonelink.Status]
 	changed chan struct{} // holds a token when one of its items has changed

@@ -110,6 +110,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
 	h.workers.Go(func() { h.library.Live.Run(ctx) })
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })
+	h.workers.Go(func() { h.library.Shows.Run(ctx) })
 	h.workers.Go(func() { h.library.Uploads.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
 	h.workers.Go(func() { h.logs.Run(ctx) })

@@ -117,3 +117,11 @@ func (f *Feed) Call(event media.EventID, call Call) {
 	defer f.mu.Unlock()
 	f.room(event).call.Set(call)
 }
+
+// Calling returns the latest call to an event, which may have ended.
+func (f *Feed) Calling(event media.EventID) Call {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	call, _ := f.room(event).call.Get()
+	return call
+}

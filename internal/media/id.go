@@ -17,12 +17,16 @@ type (
 	ItemID string
 	// UploadID names a file that is being sent in pieces.
 	UploadID string
+	// CueID names a cue.
+	CueID string
+	// MarkID names a mark.
+	MarkID string
 )
 
 // IDLen is the length of every id: 80 bits in lower-case base 32.
 const IDLen = 16
 
 // NewID returns an id that has not been used before.
-func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID]() T {
+func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID | CueID | MarkID]() T {
 	return T(strings.ToLower(rand.Text()[:IDLen]))
 }

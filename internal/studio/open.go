@@ -34,12 +34,11 @@ func (r *Rendition) Serve(w http.ResponseWriter, request *http.Request) {
 // Cut is Open for a stretch of a video or a sound, as H.264 and AAC for the
 // wall. The stretch may overhang either end of the item. A photo comes whole.
 func (s *Studio) Cut(ctx context.Context, by access.Key, it media.Item, from, to time.Duration) (*Rendition, error) {
-	o := Order{Item: it, Size: Full, By: by}
-	if it.Kind != media.Photo {
-		if o.From, o.To = max(from, 0), to; o.To < o.From+time.Millisecond {
-			return nil, errNoStretch
-		}
+	o, err := cutOrder(it, from, to)
+	if err != nil {
+		return nil, err
 	}
+	o.By = by
 	return s.Open(ctx, o)
 }
 

@@ -67,6 +67,7 @@ func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
 	if err != nil {
 		return unsupplied(err)
 	}
+	defer phone.Meter.Begin()()
 	body, err := phone.Link.Read(ctx, p.item.Digest, chunk.Span(first, last, p.item.Size))
 	if err != nil {
 		return unsupplied(err)
@@ -81,6 +82,7 @@ func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
 		if _, err := io.ReadFull(body, data); err != nil {
 			return unsupplied(err)
 		}
+		phone.Meter.Add(span.Size)
 		if err := hashes.Check(i, data); err != nil {
 			return unsupplied(err)
 		}

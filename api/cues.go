@@ -1,0 +1,90 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"hyraxtube/internal/broadcast"
+	"hyraxtube/internal/media"
+)
+
+type cue struct {
+	ID media.CueID `json:"id"`
+	Offer
+	Auto    bool    `json:"auto" doc:"The wall chose it"`
+	Elapsed float64 `json:"elapsed,omitempty" doc:"Seconds since it went on air"`
+}
+
+func showCue(slot *broadcast.Slot) *cue {
+	if slot == nil {
+		return nil
+	}
+	shown := &cue{ID: slot.Cue.ID, Offer: showOffer(slot.Offer), Auto: slot.Cue.Auto}
+	if !slot.Cue.Began.IsZero() {
+		shown.Elapsed = time.Since(slot.Cue.Began).Seconds()
+	}
+	return shown
+}
+
+type newCue struct {
+	Item media.ItemID `json:"item"`
+	In   float64      `json:"in,omitempty" doc:"Seconds from the item's start"`
+	Out  float64      `json:"out,omitempty" doc:"For a photo, how long to show it. Without in and out, the steadiest stretch is cued."`
+}
+
+func addCue(ctx context.Context, show broadcast.Show, in struct {
+	OfShow
+	Body newCue
+},
+) (*cue, error) {
+	slot, err := show.Cue(ctx, in.Body.Item, media.Stretch{In: broadcast.Seconds(in.Body.In), Out: broadcast.Seconds(in.Body.Out)})
+	return showCue(&slot), err
+}
+
+// OfCue is OfShow for one of its cues.
+type OfCue struct {
+	OfShow
+	Cue media.CueID `path:"cue"`
+}
+
+type cuePlace struct {
+	Position int `json:"position" minimum:"0" doc:"0 is the first"`
+}
+
+func moveCue(ctx context.Context, show broadcast.Show, in struct {
+	OfCue
+	Body cuePlace
+},
+) error {
+	return show.Move(ctx, in.Cue, in.Body.Position)
+}
+
+func stopCue(ctx context.Context, show broadcast.Show, in OfCue) error {
+	return show.Stop(ctx, in.Cue)
+}
+
+func cutOp(o huma.Operation) huma.Operation {
+	o.Parameters = []*huma.Param{
+		{Name: "item", In: "query", Required: true, Schema: &huma.Schema{Type: "string"}},
+		{Name: "in", In: "query", Schema: &huma.Schema{Type: "number"}},
+		{Name: "out", In: "query", Schema: &huma.Schema{Type: "number"}},
+	}
+	o.Responses = renditionOp().Responses
+	return o
+}
+
+func (s *server) cut(w http.ResponseWriter, r *http.Request, id string) error {
+	q := r.URL.Query()
+	in, inErr := strconv.ParseFloat(cmp.Or(q.Get("in"), "0"), 64)
+	out, outErr := strconv.ParseFloat(cmp.Or(q.Get("out"), "0"), 64)
+	if inErr != nil || outErr != nil {
+		return media.Errorf(media.ErrInvalid, "in and out must be numbers of seconds")
+	}
+	stretch := media.Stretch{In: broadcast.Seconds(in), Out: broadcast.Seconds(out)}
+	return s.library.ServeCut(w, r, caller(r.Context()), media.EventID(id), media.ItemID(q.Get("item")), stretch)
+}

@@ -1,0 +1,106 @@
+package broadcast
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/media"
+)
+
+const (
+	// markLife is how long a mark goes on fetching angles, as they are published.
+	markLife = 15 * time.Minute
+	// anglesFetched is how many of a mark's angles cross the air unasked.
+	anglesFetched = 4
+	// The shows are tended at each change to the catalog, within these intervals.
+	tendSoonest, tendLatest = 200 * time.Millisecond, 500 * time.Millisecond
+)
+
+// Run has the cuts made that cues and marks need, ends the cues that may no
+// longer be shown, and fills the walls that choose for themselves, until ctx ends.
+func (s *Shows) Run(ctx context.Context) {
+	for {
+		_, changed := s.catalog.Head()
+		if err := s.tendAll(ctx); err != nil && ctx.Err() == nil {
+			slog.ErrorContext(ctx, "preparing the wall's cues failed; trying again", "err", err)
+		}
+		if pause(ctx, changed, tendSoonest, tendLatest) != nil {
+			return
+		}
+	}
+}
+
+func (s *Shows) tendAll(ctx context.Context) error {
+	events, failures := s.catalog.EventsBroadcasting(ctx, time.Now().Add(-markLife))
+	s.mu.Lock()
+	maps.DeleteFunc(s.walls, func(_ media.EventID, asked time.Time) bool { return time.Since(asked) > wallMemory })
+	events = slices.AppendSeq(events, maps.Keys(s.walls))
+	s.mu.Unlock()
+	slices.Sort(events)
+	for _, id := range slices.Compact(events) {
+		event, err := s.catalog.Event(ctx, id)
+		if err == nil {
+			err = s.Of(event).tend(ctx)
+		}
+		if !errors.Is(err, media.ErrNotFound) { // the event has just been deleted
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
+
+func (s Show) tend(ctx context.Context) error {
+	l, err := s.look(ctx)
+	if err != nil {
+		return err
+	}
+	marks, err := s.marks(ctx)
+	if err != nil {
+		return err
+	}
+	// With a context that has ended, the studio takes an order and does not wait.
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	for _, o := range wanted(l.Queue, marks, time.Now()) {
+		// What goes wrong shows in the offer's next arrival.
+		if cut, err := s.shows.studio.Cut(ended, access.KeyOf("wall of "+string(s.Event.ID)), o.Item, o.In, o.Out); err == nil {
+			_ = cut.Close() // it was only read
+		}
+	}
+	if l.idle() && s.wallOpen() {
+		return s.fill(ctx)
+	}
+	return nil
+}
+
+// wanted returns the cuts to order, the most urgent first: those of the queue,
+// and then of the latest marks' best angles. The studio takes orders in turn,
+// so only two angles are with it at a time, and a new cue waits behind no more.
+func wanted(queue []Slot, marks []Marked, now time.Time) (offers []Offer) {
+	for _, slot := range queue {
+		// Which bytes a cut needs is an estimate, so a new cue is tried even if its phone is away.
+		if slot.Arrival.expected() || slot.Arrival.State == Away && now.Sub(slot.Cue.Made) < patience {
+			offers = append(offers, slot.Offer)
+		}
+	}
+	room, angles := 2, []Offer(nil)
+	for _, m := range marks {
+		reachable := 0
+		for _, o := range m.Angles {
+			if o.Arrival.attainable() {
+				reachable++
+			}
+			if o.Arrival.Ordered {
+				room--
+			} else if o.Arrival.expected() && reachable <= anglesFetched && now.Sub(m.Made) < markLife {
+				angles = append(angles, o)
+			}
+		}
+	}
+	return append(offers, angles[:min(len(angles), max(room, 0))]...)
+}

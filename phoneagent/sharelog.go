@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorlog/logshare"
 	"hyraxtube/phoneagent/rules"
 	"hyraxtube/phoneagent/termux"
@@ -56,7 +55,7 @@ func (c *call) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page,
 	if c.direct.Busy() {
 		return nil, media.Errorf(media.ErrTooFast, "a viewer is being served")
 	}
-	if s, _ := c.fitness.Get(); s.Battery > 0 && s.Battery < phonelink.LowBattery && !s.Charging {
+	if s, _ := c.fitness.Get(); s.Low() {
 		return nil, media.Errorf(media.ErrTooFast, "the battery is low")
 	}
 	return c.sharer.Pages(ctx, scope, ask)

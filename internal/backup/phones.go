@@ -11,7 +11,6 @@ import (
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
-	"hyraxtube/internal/phonelink"
 )
 
 // A phone gets this long to answer, and time to hash at the pace of a slow card.
@@ -50,7 +49,7 @@ func (v *verification) phones(ctx context.Context) error {
 }
 
 func (v *verification) onPhone(ctx context.Context, phone *fleet.Phone, it media.Item) {
-	if s := phone.Status(); s.Battery > 0 && s.Battery < phonelink.LowBattery && !s.Charging {
+	if phone.Status().Low() {
 		v.unchecked.Add(1)
 		return
 	}

@@ -56,11 +56,10 @@ const (
 // fit reports whether a phone is not known to be too low or too slow to serve
 // an original itself. What the hub pulls instead, it keeps.
 func fit(s phonelink.Status, o media.Original) bool {
-	low := s.Battery > 0 && s.Battery < phonelink.LowBattery && !s.Charging
 	slow := s.Signal < weakSignal
 	if s.LinkSpeed > 0 && o.Duration >= time.Second {
 		bitsPerSecond := float64(o.Size) * 8 / o.Duration.Seconds()
 		slow = slow || bitsPerSecond > float64(s.LinkSpeed)*1e6*airShare
 	}
-	return !low && !slow
+	return !s.Low() && !slow
 }

@@ -92,6 +92,9 @@ type Status struct {
 	LinkSpeed   int    `json:"link_speed,omitempty"`   // Mbit/s
 }
 
+// Low reports whether the battery is known to be low, and is not charging.
+func (s Status) Low() bool { return s.Battery > 0 && s.Battery < LowBattery && !s.Charging }
+
 // Notice tells a phone what became of one of its files.
 type Notice struct {
 	Digest media.Digest `json:"digest"`

@@ -44,7 +44,7 @@ func TestBrowsing(t *testing.T) {
 	finds(second.link("Photos"), latestFirst[:3]...)
 
 	watch := m.guest.get(latestFirst[1], "Referer", m.guest.Hub+m.path+"?kind=photo")
-	watch.shows(http.StatusOK, `class="back" href="`+m.path+`?kind=photo"`)
+	watch.shows(http.StatusOK, `class="viewer-leave" href="`+m.path+`?kind=photo"`)
 	finds(watch.link("Same time"), latestFirst[1]).shows(http.StatusOK, `name="from" value="2020-06-01T18:59:50"`)
 	finds(watch.link("Near this"), latestFirst[1])
 }

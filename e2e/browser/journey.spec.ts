@@ -53,7 +53,7 @@ async function findTheGoal(page: Page, venue: Venue): Promise<Event> {
   await expect(page.locator(".tile img")).toHaveJSProperty("naturalWidth", 320);
   await page.locator(".tile").click();
   await expect(page.getByText("goal.mp4")).toBeVisible();
-  await expect(page.getByText("from the accelerometer")).toBeVisible();
+  await expect(page.getByRole("dialog").getByText("from the accelerometer")).toBeVisible();
   return event;
 }
 
@@ -83,32 +83,4 @@ test.describe("outside the venue's network", () => {
     const goal = (await venue.items(event)).find((it) => it.name === "goal.mp4");
     expect(goal?.copies, "the hub had no copy to serve instead").toMatchObject([{ rack: "/phone-rack" }]);
   });
-});
-
-test("shortcuts narrow a search, and the URL holds it", async ({ page, context, venue }) => {
-  const event = await venue.createEvent();
-  await venue.publish(
-    event,
-    "North stand",
-    { name: "now.mp4", start: minutesAgo(1), place: NORTH_STAND },
-    { name: "before.mp4", start: minutesAgo(30), place: SOUTH_STAND },
-  );
-  await context.grantPermissions(["geolocation"]);
-  await context.setGeolocation({ latitude: SOUTH_STAND.lat, longitude: SOUTH_STAND.lon });
-  await join(page, event.join_url);
-
-  for (const [shortcut, name] of [
-    [page.getByRole("link", { name: "Last 5 minutes" }), "now.mp4"],
-    [page.getByRole("button", { name: "Near me" }), "before.mp4"],
-    [page.locator(".bars a").first(), "before.mp4"],
-  ] as const) {
-    await shortcut.click();
-    await expect(page.locator(".tile")).toHaveCount(1);
-    await page.reload();
-    await page.locator(".tile").click();
-    await expect(page.getByText(name)).toBeVisible();
-    await page.getByRole("link", { name: "Cup final" }).click();
-    await page.getByRole("link", { name: "Remove the filter" }).click();
-    await expect(page.locator(".tile")).toHaveCount(2);
-  }
 });

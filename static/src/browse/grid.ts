@@ -39,6 +39,7 @@ export class Grid {
     private readonly clock: Clock,
   ) {
     for (const li of list.querySelectorAll("li")) this.mounted.set(li.dataset.id ?? "", { li, html: li.outerHTML });
+    this.now.addEventListener("click", () => scrollTo(0, 0));
     window.addEventListener("scroll", () => this.draw(), { passive: true });
     const resized = () => {
       const place = list.clientWidth !== this.width && this.place();
@@ -144,8 +145,8 @@ export class Grid {
     }
 
     const [top] = this.rowsWithin(0);
-    this.now.hidden = !top || !this.byTime || (top.first === top.group.first && this.scrolled < top.top);
-    if (top && !this.now.hidden) this.now.textContent = this.label(top.group);
+    this.now.hidden = this.scrolled < this.rowHeight;
+    find("bdi", this.now).textContent = top && this.byTime ? this.label(top.group) : "";
     this.previews.start();
     this.onDraw();
   }

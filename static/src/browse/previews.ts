@@ -36,6 +36,7 @@ export class Previews {
     img.loading = "eager";
     if (this.had.has(url)) return;
     img.removeAttribute("src");
+    img.classList.add("awaited"); // or it would look broken until it came
     this.waiting.set(img, { url, tries: 0 });
   }
 
@@ -59,6 +60,7 @@ export class Previews {
     const began = performance.now();
     const done = () => {
       img.onload = img.onerror = null;
+      img.classList.remove("awaited");
       this.loading.delete(img);
       const free = () => {
         this.busy--;

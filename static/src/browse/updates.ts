@@ -27,6 +27,7 @@ export class Updates {
   private searchDue = false;
   private searching = false;
   private checking = false;
+  private readonly lookLater = afterPause(LOOK_AGAIN, () => document.hidden || this.hear({ type: "stale" }));
 
   constructor(
     private readonly search: Search,
@@ -41,7 +42,7 @@ export class Updates {
       this.release();
     });
     setInterval(() => this.releaseIfIdle(), 500);
-    setInterval(() => document.hidden || this.hear({ type: "stale" }), LOOK_AGAIN);
+    this.lookLater();
   }
 
   hear(message: Message): void {
@@ -49,6 +50,7 @@ export class Updates {
     if (message.type === "stale") {
       this.staleAt = now;
       this.changedAt.clear();
+      this.lookLater();
     } else if (message.type === "items") {
       const { added = [], changed = [], removed = [] } = message;
       for (const id of [...added, ...changed, ...removed]) this.changedAt.set(id, now);

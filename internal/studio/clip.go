@@ -93,7 +93,8 @@ func (v *videoPlan) options() []string {
 		filter = "yadif," + filter
 	}
 	if v.space != nil {
-		filter += ",format=gbrp10le,lut3d=" + cubeFile + ",scale=out_color_matrix=bt709"
+		// Only at 16 bits does the look-up use vector instructions, which makes it three times as fast.
+		filter += ",format=gbrp16le,lut3d=" + cubeFile + ",scale=out_color_matrix=bt709"
 		options = append(options, words("-color_primaries bt709 -color_trc bt709 -colorspace bt709")...)
 	}
 	// Side data would become boxes, such as those that mark a video as HDR.

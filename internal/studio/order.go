@@ -19,8 +19,8 @@ const (
 	Low  Size = "low"  // crowded Wi-Fi
 )
 
-// MaxLength is the length of the longest video or sound that gets a rendition.
-const MaxLength = 3 * time.Hour
+// maxLength is the length of the longest video or sound that gets a rendition.
+const maxLength = 3 * time.Hour
 
 // Order asks for a rendition.
 type Order struct {
@@ -47,12 +47,13 @@ var errNoStretch = media.Errorf(media.ErrInvalid, "from: the stretch must lie wi
 // checked returns the order in the one form that all orders for its rendition have.
 func (o Order) checked() (Order, error) {
 	o.From, o.To = o.From.Truncate(time.Millisecond), min(o.To, o.Item.Duration).Truncate(time.Millisecond)
-	if o.Size != Full && o.Size != Low {
+	switch {
+	case o.Size != Full && o.Size != Low:
 		return o, media.Errorf(media.ErrInvalid, "size: must be %s or %s", Full, Low)
-	} else if o.From < 0 || o.From != 0 && o.To <= o.From || o.To < 0 {
+	case o.From < 0 || o.To < 0 || o.From > 0 && o.To <= o.From:
 		return o, errNoStretch
-	} else if o.length() > MaxLength {
-		return o, media.Errorf(media.ErrUnreadable, "the hub converts nothing that is longer than %.0f hours", MaxLength.Hours())
+	case o.length() > maxLength:
+		return o, media.Errorf(media.ErrUnreadable, "the hub converts nothing that is longer than %.0f hours", maxLength.Hours())
 	}
 	return o, nil
 }

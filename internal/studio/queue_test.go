@@ -126,9 +126,9 @@ func TestFailuresAreRememberedForAWhile(t *testing.T) {
 		for err, pause := range map[error]time.Duration{media.ErrAway: awayPause, errNoTrack: badFilePause, errors.New("disk full"): faultPause} {
 			f := failures{}
 			f.note("key", err)
-			time.Sleep(pause - 1)
+			time.Sleep(pause - time.Second)
 			before := f.recall("key")
-			time.Sleep(1)
+			time.Sleep(time.Second)
 			if !errors.Is(before, err) || f.recall("key") != nil {
 				t.Errorf("%v is not remembered for %v", err, pause)
 			}

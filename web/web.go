@@ -35,6 +35,8 @@ func New(lib *library.Library) http.Handler {
 	get("/join/{code}/{key}", s.open(s.showJoin(s.invited)))
 	r.Post("/join/{code}", s.open(s.join(s.invited)))
 	r.Post("/join/{code}/{key}", s.open(s.join(s.invited)))
+	get("/join/wall/{secret}", s.open(s.showJoin(s.invitedByWall)))
+	r.Post("/join/wall/{secret}", s.open(s.join(s.invitedByWall)))
 	get("/signin/{credential}", s.open(s.signIn))
 	r.Post("/signin/{credential}", s.open(s.signIn))
 
@@ -55,6 +57,9 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}/upload", s.closed(s.showUpload))
 	r.Post("/events/{id}/upload", s.closed(s.upload))
 	get("/events/{id}/record", s.closed(s.record))
+	get("/events/{id}/desk", s.closed(s.showDesk))
+	r.Post("/events/{id}/desk", s.closed(s.workDesk))
+	get("/events/{id}/wall", s.closed(s.wall))
 
 	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))

@@ -61,12 +61,6 @@ func (r reads) CuesOf(ctx context.Context, item media.ItemID) ([]media.Cue, erro
 	return all(ctx, r, scanCue, selectCues+`item = ?`, item)
 }
 
-// ForgetCuesOf removes a guest's items from the queue and from the air log.
-func (tx *Tx) ForgetCuesOf(ctx context.Context, guest media.GuestID) error {
-	_, err := tx.exec(ctx, `DELETE FROM cues WHERE guest = ?`, guest)
-	return err
-}
-
 // Blackout reports whether an event's wall is blacked out.
 func (r reads) Blackout(ctx context.Context, event media.EventID) (bool, error) {
 	return one(ctx, r, "wall", scanValue[bool], `SELECT EXISTS (SELECT 1 FROM walls WHERE event = ? AND blackout)`, event)

@@ -9,6 +9,7 @@ import (
 // forgetGuest lists what goes with a guest, given their id and their event's.
 var forgetGuest = []string{
 	`DELETE FROM credentials WHERE guest = ?1 AND event = ?2`,
+	`DELETE FROM cues WHERE guest = ?1 AND event = ?2`,
 	`DELETE FROM links WHERE event = ?2 AND (guest = ?1 OR subject IN (SELECT id FROM items WHERE guest = ?1))`,
 	`DELETE FROM reports WHERE event = ?2 AND item IN (SELECT id FROM items WHERE guest = ?1)`,
 }

@@ -16,3 +16,5 @@ each<HTMLFormElement>("[data-cards]", async (form) => (await import("./venue")).
 each<HTMLFormElement>("[data-layout]", async (form) => (await import("./map/editor")).editLayout(form));
 each<HTMLElement>("[data-upload]", async (page) => (await import("./upload/page")).enhance(page));
 each<HTMLElement>("[data-record]", async (page) => (await import("./record/page")).enhance(page));
+each<HTMLElement>("[data-desk]", async (desk) => (await import("./broadcast/desk")).enhance(desk));
+each<HTMLElement>("[data-wall]", async (screen) => (await import("./broadcast/wall")).enhance(screen));

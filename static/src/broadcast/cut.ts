@@ -1,0 +1,38 @@
+// Stretches of items, downloaded whole.
+
+import { Problem } from "../api";
+
+export interface Stretch {
+  item: string;
+  /** Seconds from the item's start. */
+  in: number;
+  out: number;
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * Returns a blob: URL of a stretch, which lasts until the signal aborts. It
+ * keeps trying, and tells onWait why, unless the hub refuses for good.
+ */
+export async function download(event: string, s: Stretch, signal: AbortSignal, onWait?: (why: string) => void) {
+  for (; ; await pause(500)) {
+    try {
+      const answer = await fetch(`/api/v1/events/${event}/cut?item=${s.item}&in=${s.in}&out=${s.out}`, { signal });
+      if (!answer.ok) throw new Problem(answer.status, (await answer.json()).detail);
+      const url = URL.createObjectURL(await answer.blob());
+      signal.addEventListener("abort", () => URL.revokeObjectURL(url));
+      return url;
+    } catch (error) {
+      if (signal.aborted || refused(error)) throw error;
+      onWait?.(error instanceof Problem ? error.message : "the hub cannot be reached");
+    }
+  }
+}
+
+/** Reports whether asking again would be of no use. */
+export function refused(error: unknown): boolean {
+  return error instanceof Problem && ![429, 500, 502, 503, 504].includes(error.status);
+}

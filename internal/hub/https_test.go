@@ -44,12 +44,12 @@ func trusting(t *testing.T, path string) *http.Client {
 }
 
 // visit returns the answer to a GET, without its body.
-func visit(t *testing.T, browser *http.Client, url string) *http.Response {
+func visit(t *testing.T, browser *http.Client, url string) http.Response {
 	t.Helper()
 	answer, err := browser.Get(url)
 	hubtest.Must(t, err)
 	_ = answer.Body.Close()
-	return answer
+	return *answer
 }
 
 func TestHTTPSBesidePlainHTTP(t *testing.T) {
@@ -87,8 +87,8 @@ func TestHTTPSAlone(t *testing.T) {
 	h, stop := startHub(t, hub.Config{Data: data, HTTPS: https.Config{SelfSigned: true}})
 	browser := trusting(t, selfSignedFile(data))
 	browser.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	if cookies := visit(t, browser, h.PublicURL()+"/signin/"+hubtest.AdminToken).Cookies(); !cookies[0].Secure || h.SecureURL() != h.PublicURL() {
-		t.Errorf("the cookie is %v at %s", cookies, h.SecureURL())
+	if cookie := visit(t, browser, h.PublicURL()+"/signin/"+hubtest.AdminToken).Header.Get("Set-Cookie"); !strings.Contains(cookie, "; Secure") || h.SecureURL() != h.PublicURL() {
+		t.Errorf("the cookie is %s at %s", cookie, h.SecureURL())
 	}
 	tool, err := hub.OpenTool(t.Context(), data)
 	hubtest.Must(t, err)

@@ -73,8 +73,8 @@ func TestOnlyATrustedProxyIsBelieved(t *testing.T) {
 			if hubtest.Must(t, err); answer.Body.Close() != nil || answer.StatusCode != http.StatusOK {
 				t.Errorf("a page in HTTPS got %s", answer.Status)
 			}
-			if cookies := visit(t, browser, secure.URL+"/signin/"+hubtest.AdminToken).Cookies(); cookies[0].Secure != believed {
-				t.Errorf("the cookie is %v", cookies)
+			if cookie := visit(t, browser, secure.URL+"/signin/"+hubtest.AdminToken).Header.Get("Set-Cookie"); strings.Contains(cookie, "; Secure") != believed {
+				t.Errorf("the cookie is %s", cookie)
 			}
 
 			if believed {

@@ -1,26 +1,14 @@
 import { fileURLToPath } from "node:url";
-import AxeBuilder from "@axe-core/playwright";
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { buildSync } from "esbuild";
-import jsQR from "jsqr";
 import type { Layout, Point } from "../../static/src/map/map";
 import { distance } from "../../static/src/map/projection";
 import { test } from "./fixtures";
+import { inspect, scan } from "./looks";
 import { minutesAgo, writeClip } from "./venue/clips";
 import { ADMIN_TOKEN } from "./venue/venue";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
-
-/** Checks the page in both schemes, and leaves a picture of each. */
-async function inspect(page: Page, name: string): Promise<void> {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect.soft(violations.flatMap((v) => v.nodes.map((node) => `${name}, ${v.id}: ${node.html}`))).toEqual([]);
-    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`), fullPage: true });
-  }
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(page.viewportSize()?.width);
-}
 
 /** Drags a handle with a finger on a phone, and otherwise with the mouse. */
 async function drag(page: Page, title: string, dx: number, dy: number): Promise<void> {
@@ -38,21 +26,6 @@ async function drag(page: Page, title: string, dx: number, dy: number): Promise<
     await page.mouse.move(at(1).x, at(1).y, { steps: 3 });
     await page.mouse.up();
   }
-}
-
-/** Reads a QR code from the pixels that the browser drew. */
-async function scan(code: Locator): Promise<string | undefined> {
-  const { pixels, width, height } = await code.page().evaluate(
-    async (png) => {
-      const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
-      const [width, height] = [image.width, image.height];
-      const canvas = new OffscreenCanvas(width, height).getContext("2d");
-      canvas?.drawImage(image, 0, 0);
-      return { pixels: canvas?.getImageData(0, 0, width, height).data ?? [], width, height };
-    },
-    (await code.screenshot()).toString("base64"),
-  );
-  return jsQR(Uint8ClampedArray.from(pixels), width, height)?.data;
 }
 
 async function eventAt(page: Page, id: string): Promise<Layout & { join_url: string }> {

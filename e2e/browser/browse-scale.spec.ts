@@ -89,5 +89,17 @@ test("the page is light, and scrolls 10,000 items with a bounded DOM", async ({ 
     await expect(page.locator(".tile").first()).toContainText("whistle.mp4");
     await expect(page.locator(".tile").first()).toBeInViewport();
   });
+
+  await test.step("nor does a script that comes late", async () => {
+    let release = () => {};
+    const held = new Promise<void>((resolve) => (release = resolve));
+    await page.route("**/browse-*.js", (route) => held.then(() => route.continue()));
+    await page.goto(`${page.url()}?kind=video`, { waitUntil: "domcontentloaded" });
+    await page.evaluate(() => scrollTo(0, 2000));
+    const early = await topTile(page);
+    release();
+    await expect(page.locator("#brush")).toBeVisible();
+    expect(await topTile(page)).toEqual(early);
+  });
   expect(refused).toBe(0);
 });

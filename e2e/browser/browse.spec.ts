@@ -163,8 +163,12 @@ test("on a laptop, every control changes the URL and none loads a page", async (
   await expectShown(page, "goal", "anthem");
   await expectAccessible(page);
   const map = page.locator("#map-panel > div");
+  const asked = (name: string) => Number(new URL(page.url()).searchParams.get(name));
   await drag(page, await across(map.getByTitle("Resize the circle"), 0.5), await across(map, 0.02));
-  await expect(page).not.toHaveURL(/radius=100$/);
+  await expect.poll(() => asked("radius")).toBeGreaterThan(100);
+  expect(asked("lon")).toBe(NORTH_STAND.lon);
+  await drag(page, await across(map.getByTitle("Move the circle"), 0.5), await across(map, 0.3));
+  await expect.poll(() => asked("lon")).toBeLessThan(NORTH_STAND.lon);
   expect(loads).toBe(0);
 
   await page.goto(`/events/${gallery.event.id}?lat=${SOUTH_STAND.lat}&lon=${SOUTH_STAND.lon}&radius=50`);

@@ -5,7 +5,7 @@ import { openViewer } from "../viewer/open";
 import { callBanner } from "./call";
 import { Clock } from "./clock";
 import { Controls } from "./controls";
-import { Grid, type Place } from "./grid";
+import { Grid, type Place, placeWithoutScript } from "./grid";
 import { steerByKeys } from "./keys";
 import { find, readPage, swap } from "./page";
 import { PlacePicker } from "./place";
@@ -18,6 +18,7 @@ import { Updates } from "./updates";
 export function browse(gallery: HTMLElement): void {
   const { browse: eventID = "", zone = "UTC" } = gallery.dataset;
   const first = readPage(document, 0);
+  const begun = placeWithoutScript();
   document.body.classList.add("scripted");
 
   const clock = new Clock(zone);
@@ -80,6 +81,7 @@ export function browse(gallery: HTMLElement): void {
 
   timeline.show(first);
   results.fill(first);
+  if (begun) grid.goTo(begun);
   const place = placeBefore();
   if (search.get("cursor")) search.set({});
   else whileReturning(place && results.returnTo(place));

@@ -15,7 +15,8 @@ export function callBanner(clock: Clock): (call: Call) => void {
     shown = at + text;
     banner.hidden = seconds <= 0 || shown === dismissed;
     if (banner.hidden) return;
-    find("b", banner).textContent = `The big screen wants clips of ${clock.at(wholeMinute(Date.parse(at)))}.`;
+    find("b", banner).textContent =
+      `Were you filming at ${clock.at(wholeMinute(Date.parse(at)))}? The big screen wants your clips.`;
     find("bdi", banner).textContent = text;
     timer = window.setTimeout(() => banner.setAttribute("hidden", ""), seconds * 1000);
   };

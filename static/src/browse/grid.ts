@@ -17,6 +17,14 @@ export interface Place {
   offset: number;
 }
 
+/** Returns where a reader has scrolled to on the hub's own layout, while the script was on its way. */
+export function placeWithoutScript(): Place | undefined {
+  const tiles = [...document.querySelectorAll<HTMLElement>("#grid > li")];
+  const index = tiles.findIndex((li) => li.getBoundingClientRect().bottom > 0);
+  const li = tiles[index];
+  return li && scrollY > 0 ? { id: li.dataset.id ?? "", index, offset: li.getBoundingClientRect().top } : undefined;
+}
+
 /** Shows any number of tiles, with elements only for those on and near the screen. */
 export class Grid {
   tiles: Tile[] = [];

@@ -35,6 +35,14 @@ export class PlacePicker {
     near.hidden = this.toggle.hidden = false;
     near.addEventListener("click", () => this.nearMe(find("span", near)));
     this.toggle.addEventListener("click", () => this.open(!!this.panel.hidden));
+
+    // A handle that is let go beside the pointer ends in a click on the map, which would move the circle there.
+    let pressed: MouseEvent | undefined;
+    this.panel.addEventListener("pointerdown", (down) => (pressed = down), true);
+    const unlessDragged = (click: MouseEvent) => {
+      if (pressed && click.detail && Math.hypot(click.x - pressed.x, click.y - pressed.y) > 10) click.stopPropagation();
+    };
+    this.panel.addEventListener("click", unlessDragged, true);
   }
 
   /** Has the map follow the search, if it is open. */
@@ -96,7 +104,7 @@ export class PlacePicker {
         total > places.length ? ` It shows the latest ${places.length} of ${total.toLocaleString("en")}.` : "";
     }
     const how = circle
-      ? "Drag the circle to move it, and its edge to size it."
+      ? "Drag the circle’s centre to move it, and its edge to size it."
       : "Tap the map to search around a spot.";
     this.hint.textContent = map.placed ? `${this.reason || how}${this.left}` : "Nothing here has a place yet.";
   }

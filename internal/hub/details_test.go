@@ -62,7 +62,7 @@ func TestSendingAFileAgainNeverMakesItMorePublic(t *testing.T) {
 		t.Errorf("sent again, it is %+v", again)
 	}
 	s.east.Get(it.Path()).Expect(404)
-	s.north.Upload(s.event, "visiblity", write(t, "choice", []byte("private")), "file", photo.Write(t)).Problem(400, "visiblity") //nolint:misspell // on purpose
+	s.north.Upload(s.event, "visiblity", write(t, "choice", []byte("private")), "file", photo.Write(t)).Problem(400, "visiblity")
 }
 
 func TestARecordingIsRatedAndPlacedByItsLog(t *testing.T) {

@@ -7,12 +7,14 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/hub"
 	"hyraxtube/internal/hub/hubtest"
 	"hyraxtube/internal/media"
@@ -194,4 +196,23 @@ func TestTusRefusesEarlyAndLeavesNothing(t *testing.T) {
 	if left := s.files("rack", "incoming", "uploads"); len(left) > 0 {
 		t.Errorf("left behind: %q", left)
 	}
+}
+
+func TestAGuestsUnfinishedUploadsGoWithThem(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	piece := mediatest.Photo{}.Bytes(t)
+	going, staying := s.north.Begin(1<<20).Begun(), s.east.Begin(1<<20).Begun()
+	s.north.Continue(going, 0, piece).Expect(204)
+	s.east.Continue(staying, 0, piece).Expect(204)
+
+	tool, err := hub.OpenTool(t.Context(), s.data)
+	hubtest.Must(t, err)
+	defer tool.Close()
+	guests, err := tool.Catalog.Guests(t.Context(), media.EventID(s.event.ID))
+	hubtest.Must(t, err)
+	north := guests[slices.IndexFunc(guests, func(g media.Guest) bool { return g.Name == "North stand" })]
+	north.Role = media.Left
+	hubtest.Must(t, tool.Catalog.Write(t.Context(), func(tx *catalog.Tx) error { return tx.SaveGuest(t.Context(), north) }))
+	hubtest.Must(t, tool.CatchUp(t.Context()))
+	hubtest.Eventually(t, "only the other guest's is left", func() bool { return slices.Equal(s.files("uploads"), []string{s.partOf(staying)}) })
 }

@@ -1,10 +1,8 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -80,11 +78,5 @@ func cutOp(o huma.Operation) huma.Operation {
 
 func (s *server) cut(w http.ResponseWriter, r *http.Request, id string) error {
 	q := r.URL.Query()
-	in, inErr := strconv.ParseFloat(cmp.Or(q.Get("in"), "0"), 64)
-	out, outErr := strconv.ParseFloat(cmp.Or(q.Get("out"), "0"), 64)
-	if inErr != nil || outErr != nil {
-		return media.Errorf(media.ErrInvalid, "in and out must be numbers of seconds")
-	}
-	stretch := media.Stretch{In: broadcast.Seconds(in), Out: broadcast.Seconds(out)}
-	return s.library.ServeCut(w, r, caller(r.Context()), media.EventID(id), media.ItemID(q.Get("item")), stretch)
+	return s.library.ServeCut(w, r, caller(r.Context()), media.EventID(id), media.ItemID(q.Get("item")), broadcast.ParseStretch(q))
 }

@@ -52,7 +52,7 @@ func (s site) renderDesk(v *visit, status int, f form) error {
 		return err
 	}
 	page := deskPage{
-		Head: s.head(v, show.Event, "desk"), Last: cmp.Or(secondsIn(v.URL.Query().Get("last")), broadcast.UsualLast),
+		Head: s.head(v, show.Event, "desk"), Last: cmp.Or(broadcast.ParseSeconds(v.URL.Query().Get("last")), broadcast.UsualLast),
 		Call: s.lib.StandingCall(show), Form: f, clock: clock{show.Event.Location(), time.Now()},
 	}
 	if page.Desk, err = show.Desk(v.Context(), page.Last); err != nil {
@@ -63,15 +63,6 @@ func (s site) renderDesk(v *visit, status int, f form) error {
 	}
 	v.w.Header().Set("Content-Security-Policy", downloadPolicy)
 	return v.render(status, "desk", page)
-}
-
-// secondsIn reads a field that may be empty. What is no number comes out negative.
-func secondsIn(field string) time.Duration {
-	n, err := strconv.ParseFloat(cmp.Or(field, "0"), 64)
-	if err != nil {
-		n = -1
-	}
-	return broadcast.Seconds(n)
 }
 
 // workDesk does what one of the desk's forms says.
@@ -107,7 +98,7 @@ func (s site) obey(v *visit, show broadcast.Show, f form) (err error) {
 	case "end-call":
 		err = s.lib.EndCall(ctx, v.caller, show.Event.ID)
 	case "cue":
-		_, err = show.Cue(ctx, media.ItemID(f.Get("item")), media.Stretch{In: secondsIn(f.Get("in")), Out: secondsIn(f.Get("out"))})
+		_, err = show.Cue(ctx, media.ItemID(f.Get("item")), broadcast.ParseStretch(f.Values))
 	case "up", "down":
 		var place int
 		if place, err = strconv.Atoi(f.Get("place")); err != nil {

@@ -1,6 +1,9 @@
 package broadcast
 
 import (
+	"cmp"
+	"net/url"
+	"strconv"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -27,6 +30,20 @@ func Seconds(n float64) time.Duration {
 		return time.Duration(n * float64(time.Second)).Round(time.Millisecond)
 	}
 	return -1
+}
+
+// ParseSeconds is Seconds for a field of a form or a query. An empty one is 0.
+func ParseSeconds(field string) time.Duration {
+	n, err := strconv.ParseFloat(cmp.Or(field, "0"), 64)
+	if err != nil {
+		return -1
+	}
+	return Seconds(n)
+}
+
+// ParseStretch reads the fields in and out. Whatever takes the stretch checks it.
+func ParseStretch(fields url.Values) media.Stretch {
+	return media.Stretch{In: ParseSeconds(fields.Get("in")), Out: ParseSeconds(fields.Get("out"))}
 }
 
 // checkStretch returns the stretch to cut for one that was asked for, which

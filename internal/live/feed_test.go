@@ -159,14 +159,14 @@ func TestACallReachesLatecomersUntilItEnds(t *testing.T) {
 func TestOneSeatTooManyDisplacesTheOldest(t *testing.T) {
 	play(t, media.Event{}, func(s scene) {
 		bystander, oldest := s.listen("owner"), s.listen("other")
-		for range MaxSeats {
+		for range maxSeats {
 			s.listen("other")
 		}
 		if err := <-oldest.ended; !errors.Is(err, context.Canceled) {
 			s.Errorf("the oldest ended with %v", err)
 		}
 		s.save(newItem(""))
-		if bystander.hears(xAdded); s.feed.audience() != MaxSeats+1 {
+		if bystander.hears(xAdded); s.feed.audience() != maxSeats+1 {
 			s.Errorf("%d are listening", s.feed.audience())
 		}
 	})

@@ -11,9 +11,9 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// MaxSeats is how many listeners one credential may have in an event. One more
+// maxSeats is how many listeners one credential may have in an event. One more
 // displaces the oldest, which on a phone has most likely died in silence.
-const MaxSeats = 16
+const maxSeats = 16
 
 // seat is a listener's place in a room.
 type seat struct{ displace context.CancelFunc }
@@ -100,12 +100,12 @@ func (f *Feed) sit(l Listener, s *seat) (r *room, latest *batch, leave func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	r = f.room(l.Event)
-	seats := append(r.seats[l.Key], s)
-	if len(seats) > MaxSeats {
+	seats := r.seats[l.Key]
+	if len(seats) == maxSeats {
 		seats[0].displace()
 		seats = seats[1:]
 	}
-	r.seats[l.Key] = seats
+	r.seats[l.Key] = append(seats, s)
 	f.listeners++
 	return r, r.latest, func() {
 		f.mu.Lock()

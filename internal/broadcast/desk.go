@@ -42,15 +42,16 @@ func (s Show) Desk(ctx context.Context, last time.Duration) (d Desk, err error) 
 		return d, err
 	}
 	d.Best, d.WallOpen = d.Best[:min(len(d.Best), maxBest)], s.wallOpen()
-	if d.Marks, err = s.marks(ctx); err != nil {
+	if d.Marks, err = s.marks(ctx, time.Time{}); err != nil {
 		return d, err
 	}
 	d.Lineup, err = s.look(ctx)
 	return d, err
 }
 
-func (s Show) marks(ctx context.Context) ([]Marked, error) {
-	marks, err := s.shows.catalog.Marks(ctx, s.Event.ID, maxMarks)
+// marks returns the last marks of those made since a time.
+func (s Show) marks(ctx context.Context, since time.Time) ([]Marked, error) {
+	marks, err := s.shows.catalog.Marks(ctx, s.Event.ID, since, maxMarks)
 	marked := make([]Marked, len(marks))
 	for i, m := range marks {
 		angles, err := s.angles(ctx, m.At)

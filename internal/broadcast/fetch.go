@@ -59,7 +59,7 @@ func (s Show) tend(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	marks, err := s.marks(ctx)
+	marks, err := s.marks(ctx, time.Now().Add(-markLife))
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func wanted(queue []Slot, marks []Marked, now time.Time) (offers []Offer) {
 			}
 			if o.Arrival.Ordered {
 				room--
-			} else if o.Arrival.expected() && reachable <= anglesFetched && now.Sub(m.Made) < markLife {
+			} else if o.Arrival.expected() && reachable <= anglesFetched {
 				angles = append(angles, o)
 			}
 		}

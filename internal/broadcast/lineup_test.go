@@ -112,9 +112,7 @@ func TestWhatAWallChooses(t *testing.T) {
 }
 
 func TestWhatIsFetched(t *testing.T) {
-	marked := func(ago time.Duration, angles ...Offer) Marked {
-		return Marked{media.Mark{Made: now.Add(-ago)}, angles}
-	}
+	marked := func(angles ...Offer) Marked { return Marked{Angles: angles} }
 	a, b, c, ready, busy := offered("a", OnPhone), offered("b", OnHub), offered("c", OnPhone), offered("", Ready), offered("", OnPhone)
 	busy.Arrival.Ordered = true
 	for name, tt := range map[string]struct {
@@ -122,10 +120,9 @@ func TestWhatIsFetched(t *testing.T) {
 		marks []Marked
 		want  string
 	}{
-		"cues, then two angles":       {[]Slot{cued("", Ready, 0), cued("cue", OnPhone, 0)}, []Marked{marked(0, a, b, c)}, "cue,a,b"},
-		"one while another is coming": {nil, []Marked{marked(0, a, b), marked(0, busy)}, "a"},
-		"only the best four":          {nil, []Marked{marked(0, ready, offered("", Away), ready, ready, a, b)}, "a"},
-		"nothing for an old mark":     {nil, []Marked{marked(markLife, a)}, ""},
+		"cues, then two angles":       {[]Slot{cued("", Ready, 0), cued("cue", OnPhone, 0)}, []Marked{marked(a, b, c)}, "cue,a,b"},
+		"one while another is coming": {nil, []Marked{marked(a, b), marked(busy)}, "a"},
+		"only the best four":          {nil, []Marked{marked(ready, offered("", Away), ready, ready, a, b)}, "a"},
 		"an absent phone's, briefly":  {[]Slot{cued("old", Away, patience), cued("new", Away, 0)}, nil, "new"},
 	} {
 		if got := names(wanted(tt.queue, tt.marks, now)); got != tt.want {

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"database/sql"
+	"time"
 
 	"hyraxtube/internal/media"
 )
@@ -19,12 +20,12 @@ func (tx *Tx) RemoveMark(ctx context.Context, event media.EventID, id media.Mark
 	return err
 }
 
-// Marks returns the last marks made in an event, the latest first.
-func (r reads) Marks(ctx context.Context, event media.EventID, limit int) ([]media.Mark, error) {
+// Marks returns the last marks made in an event since a time, the latest first.
+func (r reads) Marks(ctx context.Context, event media.EventID, since time.Time, limit int) ([]media.Mark, error) {
 	return all(ctx, r, func(rows *sql.Rows) (m media.Mark, err error) {
 		var at, made int64
 		err = rows.Scan(&m.ID, &m.Event, &at, &made)
 		m.At, m.Made = fromMillis(at), fromMillis(made)
 		return m, err
-	}, `SELECT id, event, instant, made FROM marks WHERE event = ? ORDER BY made DESC LIMIT ?`, event, limit)
+	}, `SELECT id, event, instant, made FROM marks WHERE event = ? AND made >= ? ORDER BY made DESC LIMIT ?`, event, since.UnixMilli(), limit)
 }

@@ -13,6 +13,13 @@ export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+/** Returns a signal that gives up on a request, which on a dead network would otherwise wait for minutes. */
+export function patience(): AbortSignal {
+  const limit = new AbortController();
+  setTimeout(() => limit.abort(), 8000);
+  return limit.signal;
+}
+
 /**
  * Returns a blob: URL of a stretch, which lasts until the signal aborts. It
  * keeps trying, and tells onWait why, unless the hub refuses for good.

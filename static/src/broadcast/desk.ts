@@ -1,14 +1,13 @@
 // The desk keeps itself current, and sends its forms without leaving the page.
 
 import { find } from "../browse/page";
-import { pause } from "./cut";
+import { patience, pause } from "./cut";
 import { pressed } from "./keys";
 import { morph } from "./morph";
 import { Trimmer } from "./trimmer";
 
 // Arrivals change with every chunk, of which the live socket says nothing.
 const REFRESH_EVERY = 1000;
-const PATIENCE = 8000;
 
 export async function enhance(desk: HTMLElement): Promise<void> {
   const trouble = find("#desk-trouble");
@@ -24,10 +23,8 @@ export async function enhance(desk: HTMLElement): Promise<void> {
   /** Shows the desk as it is now, or as it is after a form. */
   const refresh = async (form?: URLSearchParams) => {
     const turn = ++asked;
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), PATIENCE);
     try {
-      const answer = await fetch(location.href, { method: form ? "POST" : "GET", body: form, signal: limit.signal });
+      const answer = await fetch(location.href, { method: form ? "POST" : "GET", body: form, signal: patience() });
       if ([401, 403, 404].includes(answer.status) && !form) return location.reload();
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       if (form || lost) trouble.replaceChildren(...find("#desk-trouble", page).childNodes);
@@ -38,7 +35,6 @@ export async function enhance(desk: HTMLElement): Promise<void> {
       else if (!lost) complain("The hub cannot be reached, so this desk is out of date. Trying again…");
       lost = !form;
     }
-    clearTimeout(timer);
     if (form) trouble.firstElementChild?.scrollIntoView({ block: "nearest" });
   };
 

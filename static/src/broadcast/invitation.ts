@@ -1,6 +1,6 @@
 import { api } from "../api";
 import { find } from "../browse/page";
-import { pause } from "./cut";
+import { patience, pause } from "./cut";
 
 const REPLACE_EVERY = 60_000;
 
@@ -8,7 +8,9 @@ const REPLACE_EVERY = 60_000;
 export async function keepInviting(idle: HTMLElement, event: string): Promise<void> {
   for (;;) {
     const path = `/events/${event}/wall/invitations`;
-    const code = await api<{ qr_side: number; qr_path: string }>(path, { method: "POST" }).catch(() => undefined);
+    const code = await api<{ qr_side: number; qr_path: string }>(path, { method: "POST", signal: patience() }).catch(
+      () => undefined,
+    );
     idle.classList.toggle("inviting", code !== undefined);
     if (code) {
       find("svg", idle).setAttribute("viewBox", `0 0 ${code.qr_side} ${code.qr_side}`);

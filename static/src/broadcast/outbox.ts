@@ -1,5 +1,5 @@
 import { api } from "../api";
-import { pause, refused } from "./cut";
+import { patience, pause, refused } from "./cut";
 
 interface Letter {
   path: string;
@@ -37,7 +37,8 @@ export class Outbox {
     if (this.sending) return;
     this.sending = true;
     for (let letter = this.letters[0]; letter; letter = this.letters[0]) {
-      const failure = await api(this.event + letter.path, { method: "PUT", body: letter.body }).catch((error) => error);
+      const request = { method: "PUT", body: letter.body, signal: patience() };
+      const failure = await api(this.event + letter.path, request).catch((error) => error);
       if (failure && !refused(failure)) {
         await pause(1000);
         continue;

@@ -2,7 +2,7 @@
 
 import { api } from "../api";
 import { find } from "../browse/page";
-import { pause, refused } from "./cut";
+import { patience, pause, refused } from "./cut";
 import { keepInviting } from "./invitation";
 import { pressed } from "./keys";
 import { Outbox } from "./outbox";
@@ -26,8 +26,8 @@ export function enhance(screen: HTMLElement): void {
   const event = screen.dataset.wall ?? "";
   const wall = new Wall(screen, event);
   document.addEventListener("keydown", (key) => wall.press(pressed(key)));
-  document.addEventListener("visibilitychange", () => wall.update());
-  window.addEventListener("pagehide", () => wall.stop());
+  document.addEventListener("visibilitychange", () => wall.forget());
+  window.addEventListener("pagehide", () => wall.forget());
   setTimeout(() => find(".wall-keys").replaceChildren(), 8000);
   void wall.follow();
   void keepInviting(find(".wall-idle"), event);
@@ -61,11 +61,12 @@ class Wall {
     let watchdog = 0;
     const lose = () => {
       asking.abort();
-      this.state = { tag: "", name: this.state.name, blackout: this.state.blackout };
-      this.update();
+      this.forget();
       watchdog = window.setTimeout(lose, SILENCE);
     };
     for (watchdog = window.setTimeout(lose, SILENCE); ; asking = new AbortController()) {
+      // A hidden tab does not ask, so that the desk does not take it for an open wall.
+      while (document.hidden) await pause(100);
       try {
         this.state = await api<State>(`${this.path}/wall?tag=${this.state.tag}`, { signal: asking.signal });
         this.heardAt = performance.now();
@@ -80,12 +81,18 @@ class Wall {
     }
   }
 
+  /** Drops the cues, until the hub says again what they are. */
+  forget(): void {
+    this.state = { tag: "", name: this.state.name, blackout: this.state.blackout };
+    this.update();
+  }
+
   press(key: string): void {
     if (key === "b" && !this.dark()) {
       this.outbox.put(BLACKOUT, { on: true });
     } else if (key === "b" && !this.outbox.holds(BLACKOUT)) {
       // Never sent late, when it might undo a blackout from the desk.
-      api(this.path + BLACKOUT, { method: "PUT", body: { on: false } }).catch(() => {});
+      api(this.path + BLACKOUT, { method: "PUT", body: { on: false }, signal: patience() }).catch(() => {});
     } else if (key === "s") {
       this.sound = !this.sound;
     } else if (key === "f") {
@@ -95,7 +102,7 @@ class Wall {
   }
 
   /** Brings the screen into line with the state. */
-  update(): void {
+  private update(): void {
     const { on_air: onAir, next, name } = this.state;
     const dark = this.dark();
     // Nobody sees a hidden tab, so what it played would be logged falsely.
@@ -111,7 +118,7 @@ class Wall {
     this.screen.dataset.showing = this.playing ? "cue" : dark || onAir || next ? "nothing" : "idle";
   }
 
-  stop(outcome?: Outcome): void {
+  private stop(outcome?: Outcome): void {
     const reel = this.playing;
     if (!reel) return;
     this.playing = undefined;
@@ -143,7 +150,7 @@ class Wall {
     if (this.beginning || !this.reels.get(cue.id)?.loaded) return;
     this.beginning = true;
     // After a failure the next state says what to do, which may be to ask again.
-    await api(`${this.path}/cues/${cue.id}/begin`, { method: "PUT" }).catch(() => {});
+    await api(`${this.path}/cues/${cue.id}/begin`, { method: "PUT", signal: patience() }).catch(() => {});
     this.beginning = false;
   }
 

@@ -79,8 +79,8 @@ func (s Show) tend(ctx context.Context) error {
 }
 
 // wanted returns the cuts to order, the most urgent first: those of the queue,
-// and then of the latest marks' best angles. The studio takes orders in turn,
-// so only two angles are with it at a time, and a new cue waits behind no more.
+// and then of the latest marks' best angles. Only two angles are with the
+// studio at a time, so that they leave the air and the cores to a new cue.
 func wanted(queue []Slot, marks []Marked, now time.Time) (offers []Offer) {
 	for _, slot := range queue {
 		// Which bytes a cut needs is an estimate, so a new cue is tried even if its phone is away.

@@ -2,10 +2,12 @@ package studio
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/preview/ffmpeg"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/transfer"
 )
@@ -24,7 +26,7 @@ type original struct {
 
 // fetch brings to the hub an original that is only on its phone, so that no
 // core waits for the air. The item becomes wanted, and the replicator shares
-// the one crossing. A cut reads only its own ranges, as it goes.
+// the one crossing. For a cut, only its own ranges cross, and nothing is wanted.
 func (s *Studio) fetch(j *job) (original, error) {
 	// The reader comes first: were the item stored after the look at the
 	// catalog, a later one would find the cache empty and pull it again.
@@ -33,7 +35,10 @@ func (s *Studio) fetch(j *job) (original, error) {
 		return original{}, err
 	}
 	o := original{transfers: s.transfers}
-	if o.item, err = s.catalog.Item(j.ctx, j.Item.ID); err == nil && !o.item.OnServer && !j.isCut() {
+	o.item, err = s.catalog.Item(j.ctx, j.Item.ID)
+	if onlyOnPhone := err == nil && !o.item.OnServer; onlyOnPhone && j.isCut() {
+		err = rehearse(j.ctx, pulled, j.Order)
+	} else if onlyOnPhone {
 		if !o.item.Wanted {
 			err = s.want(j.ctx, o.item.ID)
 		}
@@ -47,6 +52,19 @@ func (s *Studio) fetch(j *job) (original, error) {
 	}
 	_ = pulled.Close() // it never fails
 	return o, err
+}
+
+// rehearse brings the ranges that a cut needs into the cache, by having ffmpeg
+// read them and decode nothing. A fault of the file's is left for the cut to find.
+func rehearse(ctx context.Context, src media.Source, o Order) error {
+	_, err := ffmpeg.Job{
+		Demuxer: ffmpeg.Demuxer(o.Item.Format), Source: src,
+		Before: words("-ss %.3f -t %.3f", o.From.Seconds(), o.length().Seconds()), After: words("-c copy -f null"),
+	}.Run(ctx)
+	if errors.Is(err, media.ErrAway) {
+		return err
+	}
+	return nil
 }
 
 func drain(r *transfer.Reader, progress func(float64)) error {

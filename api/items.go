@@ -16,7 +16,10 @@ type item struct {
 	GuestID       media.GuestID        `json:"guest_id"`
 	Device        *string              `json:"device"`
 	Caption       string               `json:"caption"`
-	Visibility    media.Visibility     `json:"visibility" enum:"event,private"`
+	Visibility    media.Visibility     `json:"visibility" enum:"event,named,private"`
+	Named         []media.GuestID      `json:"named,omitempty" doc:"With the visibility named, who they are. Only its owner is told."`
+	PlaceHidden   bool                 `json:"place_hidden" doc:"Whether its place, and so its original, is kept from all but its owner"`
+	Review        *media.Review        `json:"review" doc:"pending, approved or hidden; null if the organisers have had no say"`
 	Replication   int                  `json:"replication" doc:"The copies wanted, the owner's included. At 2 or more the server rack holds one."`
 	Kind          media.Kind           `json:"kind" enum:"photo,video,audio"`
 	ContentType   string               `json:"content_type"`
@@ -54,6 +57,7 @@ func showBrief(it library.Item) item {
 		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Rendition: it.Rendition, Copies: make([]itemCopy, len(it.Copies)),
 	}
 	shown.Favourite = it.Favourite
+	shown.Named, shown.PlaceHidden, shown.Review = it.Named.IDs(), it.PlaceHidden, orNull(it.Review)
 	if it.Kind == media.Photo {
 		shown.Motion = orNull(it.Pair)
 	}
@@ -96,7 +100,9 @@ func (s *server) getItem(ctx context.Context, in *byID[media.ItemID]) (*reply[it
 
 type itemEdit struct {
 	Caption     *string           `json:"caption,omitempty" doc:"Up to 500 characters"`
-	Visibility  *media.Visibility `json:"visibility,omitempty" doc:"event or private"`
+	Visibility  *media.Visibility `json:"visibility,omitempty" doc:"event, named or private"`
+	Named       []media.GuestID   `json:"named,omitempty" doc:"With the visibility named, the ids of 1 to 50 guests of the event"`
+	PlaceHidden *bool             `json:"place_hidden,omitempty"`
 	Replication *int              `json:"replication,omitempty" doc:"1 to 10"`
 }
 
@@ -105,7 +111,9 @@ func (s *server) editItem(ctx context.Context, in *struct {
 	Body itemEdit
 },
 ) (*reply[item], error) {
-	it, err := s.library.Edit(ctx, caller(ctx), in.ID, library.Edit(in.Body))
+	b := in.Body
+	it, err := s.library.Edit(ctx, caller(ctx), in.ID,
+		library.Edit{Caption: b.Caption, Visibility: b.Visibility, Named: b.Named, PlaceHidden: b.PlaceHidden, Replication: b.Replication})
 	return respond(ctx, showItem(it), err)
 }
 

@@ -32,6 +32,8 @@ type Options struct {
 	rules.Terms
 	Yes  bool   // agree to the terms without being asked
 	Name string // the guest's
+	// OffWall, if set, says whether the guest's clips stay off the big screen.
+	OffWall *bool
 
 	Sensors      string // a sensor log, or a folder of them
 	SensorsStart string // when a log that names no time began; see logStart

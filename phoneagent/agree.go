@@ -19,7 +19,7 @@ var ErrDeclined = errors.New("nothing was shared, because you did not agree (--y
 
 // agree shows what a membership would share, and stores it if the owner agrees.
 func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
-	a.explain(m.Rules)
+	a.explain(m)
 	agreed := a.ledger.Membership()
 	if !a.Yes && (!agreed.Joined() || !agreed.Rules.Cover(m.Rules.Terms)) {
 		if yes, _ := a.console.Confirm(ctx, "Share with this event?"); !yes {
@@ -39,10 +39,11 @@ func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
 }
 
 // explain lists the files that would be shared, and counts the rest by reason.
-func (a *agent) explain(r rules.Rules) {
-	say := a.console.Say
+func (a *agent) explain(m ledger.Membership) {
+	say, r := a.console.Say, m.Rules
 	from, to := r.During()
 	say("Event: %s", r.Event.Name)
+	a.brief(m)
 	say("Folder: %s", r.Dir)
 	if from.Before(to) {
 		say("Sharing what is shot from %s to %s.", clock(from, r.Event), clock(to, r.Event))

@@ -46,7 +46,7 @@ func (l *link) describe(ctx context.Context) (welcome phonelink.Welcome, err err
 	for {
 		var uplink *phonelink.Uplink
 		if uplink, err = l.dial(ctx); err == nil {
-			welcome, err = uplink.Greet(ctx, phonelink.Hello{Code: l.Hub.Code})
+			welcome, err = uplink.Greet(ctx, phonelink.Hello{Code: l.Hub.Code, Secret: l.Hub.Secret})
 			_ = uplink.Close()
 		}
 		switch {
@@ -65,6 +65,10 @@ func (l *link) describe(ctx context.Context) (welcome phonelink.Welcome, err err
 func (l *link) run(ctx context.Context) error {
 	for {
 		err := l.call(ctx)
+		if errors.Is(err, phonelink.ErrLeft) {
+			l.amend(func(m *ledger.Membership) { m.Left = true })
+			return hasLeft(l.ledger.Membership())
+		}
 		if refused(err) {
 			return fmt.Errorf("the hub refused this phone: %w", err)
 		}
@@ -90,7 +94,7 @@ func (l *link) call(ctx context.Context) error {
 	}
 	defer uplink.Close()
 	m := l.ledger.Membership()
-	hello := phonelink.Hello{Code: m.Code, Credential: m.Credential, Name: m.Name}
+	hello := phonelink.Hello{Code: m.Code, Secret: m.Secret, Credential: m.Credential, Name: m.Name, OffWall: m.OffWall}
 	hello.Head, hello.Told = l.ledger.Counters()
 	if hello.Direct, err = l.listen(ctx, uplink.Local); err != nil {
 		return err
@@ -106,10 +110,14 @@ func (l *link) call(ctx context.Context) error {
 	l.direct.Admit(welcome)
 	l.amend(func(m *ledger.Membership) {
 		m.Rules.Event, m.Rules.Offset, m.Connected = welcome.Event, rules.ClockOffset(welcome.Now, began), true
+		m.Admitted, m.Briefing, m.OffWall = true, welcome.Briefing, nil
 	})
 	l.askForReview()
 	l.said = ""
 	l.console.Say("Connected to the hub.")
+	if !m.Admitted {
+		l.console.Say("To caption, hide or delete your items in a browser, or to leave the event, run hyrax-agent link.")
+	}
 
 	uplink.Serve(ctx, &call{agent: l.agent, direct: l.direct})
 

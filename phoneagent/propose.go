@@ -18,6 +18,9 @@ import (
 // It needs the hub only if the state directory does not know the join code.
 func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, error) {
 	m := a.ledger.Membership()
+	if m.Left {
+		return m, hasLeft(m)
+	}
 	if m.Joined() && m.Hub != a.Hub.Key {
 		return m, a.otherEvent()
 	}
@@ -34,7 +37,7 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 			return m, err
 		}
 	}
-	if !m.Joined() || m.Code != a.Hub.Code {
+	if !m.Joined() || m.Code != a.Hub.Code || m.Secret != a.Hub.Secret {
 		welcome, err := link.describe(ctx)
 		switch {
 		case err != nil:
@@ -43,10 +46,17 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 			m.Credential, m.Rules.Joined = rand.Text(), welcome.Now
 		case welcome.Event.ID != m.Rules.Event.ID:
 			return m, a.otherEvent()
+		case a.Hub.Secret != "" && m.Admitted && m.Briefing.Guest != welcome.Briefing.Guest:
+			return m, media.Errorf(media.ErrInvalid, "%s belongs to another guest, %q. To be that guest in a browser, run hyrax-agent link; "+
+				"to be %q here, give this link its own --state", a.State, m.Briefing.Name, welcome.Briefing.Name)
+		}
+		if !m.Admitted {
+			m.Briefing = welcome.Briefing
 		}
 		m.Rules.Event, m.Rules.Offset = welcome.Event, rules.ClockOffset(welcome.Now, time.Now())
 	}
-	m.Hub, m.Code, m.Connected = a.Hub.Key, a.Hub.Code, false
+	m.Hub, m.Base, m.Code, m.Secret = a.Hub.Key, a.Hub.Base, a.Hub.Code, a.Hub.Secret
+	m.OffWall, m.Connected = cmp.Or(a.OffWall, m.OffWall), false
 	// The device's own name might give away its owner's.
 	m.Name = cmp.Or(strings.TrimSpace(a.Name), m.Name, "guest-"+strings.ToLower(rand.Text()[:4]))
 	m.Rules.Terms = terms

@@ -2,7 +2,6 @@ package phoneagent
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -51,10 +50,8 @@ type FileStatus struct {
 // ReadStatus reports on a state directory, whether or not its agent is running.
 // What it says of the server rack is the hub's last word.
 func ReadStatus(state string) (Status, error) {
-	snap, err := ledger.Read(state)
-	if errors.Is(err, ledger.ErrNotJoined) || err == nil && !snap.Membership.Joined() {
-		return Status{}, media.Errorf(media.ErrNotFound, "no event has been joined in %s; run hyrax-agent join first, or give its --state", state)
-	} else if err != nil {
+	snap, err := readJoined(state)
+	if err != nil {
 		return Status{}, err
 	}
 	r := snap.Membership.Rules

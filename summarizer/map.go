@@ -33,7 +33,7 @@ func (s *Summarizer) site(id media.PhoneID) (site, bool) {
 		return site{}, false
 	}
 	return site{
-		width: 1, holds: func(it media.Item) bool { return it.OnPhone }, left: phone.Link.Done(),
+		width: 1, holds: func(it media.Item) bool { return it.HeldBy(id) }, left: phone.Link.Done(),
 		run: func(ctx context.Context, it media.Item) ([]byte, error) {
 			return phone.Link.Map(ctx, jobs.Quality, it.Digest)
 		},

@@ -27,7 +27,7 @@ type watchPage struct {
 	Related         []chip
 	Sharing         sharing
 	Reporting       reporting
-	Form            form
+	Editor          editor
 }
 
 // watch shows an item. Nothing on the page asks its phone for the original
@@ -59,7 +59,11 @@ func (s site) watchPage(v *visit) (watchPage, error) {
 		Event: event, Item: it,
 		Mine: v.caller.Owns(it.Audience), Organiser: v.caller.Organises(event.ID),
 		Back: all.url(), Related: related(it.item, all),
-		Form: form{Values: url.Values{"caption": {it.Caption}, "visibility": {string(it.Visibility)}}},
+	}
+	if page.Mine {
+		if err := s.manage(v, &page, formOf(it.Item.Item)); err != nil {
+			return page, err
+		}
 	}
 	if from, err := url.Parse(v.Referer()); err == nil && from.Path == page.Back {
 		page.Back = search{event, from.Query()}.url()

@@ -37,6 +37,11 @@ func New(lib *library.Library) http.Handler {
 	r.Post("/join/{code}/{key}", s.open(s.join(s.invited)))
 	get("/join/wall/{secret}", s.open(s.showJoin(s.invitedByWall)))
 	r.Post("/join/wall/{secret}", s.open(s.join(s.invitedByWall)))
+	get("/me/{secret}", s.open(s.showPersonal))
+	get("/me/{secret}/{key}", s.open(s.showPersonal))
+	r.Post("/me/{secret}", s.open(s.usePersonal))
+	r.Post("/me/{secret}/{key}", s.open(s.usePersonal))
+	get("/left", s.open(s.left))
 	get("/signin/{credential}", s.open(s.signIn))
 	r.Post("/signin/{credential}", s.open(s.signIn))
 
@@ -60,6 +65,16 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}/desk", s.closed(s.showDesk))
 	r.Post("/events/{id}/desk", s.closed(s.workDesk))
 	get("/events/{id}/wall", s.closed(s.wall))
+
+	get("/events/{id}/mine", s.closed(s.mine))
+	r.Post("/events/{id}/mine", s.closed(s.editMe))
+	get("/events/{id}/mine/edit", s.closed(s.selected(s.showEditSelected)))
+	r.Post("/events/{id}/mine/edit", s.closed(s.selected(s.editSelected)))
+	get("/events/{id}/mine/delete", s.closed(s.selected(s.showDeleteSelected)))
+	r.Post("/events/{id}/mine/delete", s.closed(s.selected(s.deleteSelected)))
+	r.Post("/events/{id}/mine/link", s.closed(s.makePersonalLink))
+	get("/events/{id}/mine/leave", s.closed(s.showLeave))
+	r.Post("/events/{id}/mine/leave", s.closed(s.leave))
 
 	get("/items/{id}", s.closed(s.watch))
 	r.Post("/items/{id}", s.closed(s.edit))

@@ -9,12 +9,15 @@ import (
 
 func joinCommand(state *string) *cobra.Command {
 	var o phoneagent.Options
+	var offWall bool
 	cmd := &cobra.Command{
 		Use:   "join JOIN-URL",
 		Short: "Join an event, and share with it until stopped",
 		Long: `Join lists what it will share and asks. Then it watches the camera folder
 until it is stopped, and publishes what is shot at the event. Originals stay
-where they are until someone wants them, and are never changed.`,
+where they are until someone wants them, and are never changed.
+
+Given a personal link in place of the join URL, it joins as that same guest.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if o.Hub, err = phonelink.ParseJoinURL(args[0]); err != nil {
@@ -22,12 +25,16 @@ where they are until someone wants them, and are never changed.`,
 			}
 			o.State, o.In, o.Out = *state, cmd.InOrStdin(), cmd.OutOrStdout()
 			o.WithdrawSensors = cmd.Flags().Changed("share-sensors") && !o.ShareSensors
+			if cmd.Flags().Changed("off-wall") {
+				o.OffWall = &offWall
+			}
 			return printable(phoneagent.Join(cmd.Context(), o))
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Dir, "dir", "", "the camera `folder` (default: the one agreed before, or the usual one)")
 	flags.StringVar(&o.Name, "name", "", "the `name` that other guests see, taken on first joining (default: a random one)")
+	flags.BoolVar(&offWall, "off-wall", false, "keep your clips off the big screen; =false allows them again (default: as chosen before)")
 	flags.BoolVar(&o.Yes, "yes", false, "agree without being asked")
 	flags.BoolVar(&o.Ask, "ask", false, "ask before sharing each file")
 	flags.IntVar(&o.Hours, "hours", 0, "share and sense for `N` hours either side of first joining (default: as agreed before, or 12)")

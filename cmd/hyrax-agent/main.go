@@ -18,7 +18,7 @@ func main() {
 		Short: "Share what you shoot at an event, without uploading it",
 	}
 	state := root.PersistentFlags().String("state", cli.DataDir("hyrax-agent"), "the `folder` where the agent keeps its state, one for each event")
-	root.AddCommand(joinCommand(state), publishCommand(state), statusCommand(state))
+	root.AddCommand(joinCommand(state), linkCommand(state), publishCommand(state), statusCommand(state))
 	cli.Main(root)
 }
 

@@ -37,12 +37,14 @@ func (f *Fleet) Phone(id media.PhoneID) (*Phone, bool) {
 	return p, ok
 }
 
-// Holder returns the phone from which an item can be read now, if there is one.
+// Holder returns a phone from which an item can be read now, if there is one.
 func (f *Fleet) Holder(it media.Item) (*Phone, bool) {
-	if !it.OnPhone {
-		return nil, false
+	for _, id := range it.Holders() {
+		if p, here := f.Phone(id); here {
+			return p, true
+		}
 	}
-	return f.Phone(it.Phone)
+	return nil, false
 }
 
 // Host welcomes an admitted phone and keeps it in the fleet while work runs.

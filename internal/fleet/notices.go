@@ -16,11 +16,11 @@ const (
 )
 
 // Run follows the change log until ctx ends, so that phones hear of changes to
-// their items. One that is away hears when it returns.
+// their guests' items, any of which they may come to hold. One that is away hears when it returns.
 func (f *Fleet) Run(ctx context.Context) {
 	f.catalog.Follow(ctx, f.since, func(items []media.Item, _ int64) error {
 		for _, it := range items {
-			if p, here := f.Phone(it.Phone); here {
+			for _, p := range f.phonesOf(it.Owner) {
 				select {
 				case p.changed <- struct{}{}:
 				default:
@@ -32,9 +32,9 @@ func (f *Fleet) Run(ctx context.Context) {
 }
 
 // Revoke returns once the signed URLs of an item whose epoch has risen no
-// longer work: its phone has been told, or else has lost its tunnel.
+// longer work: each of its owner's phones has been told, or else has lost its tunnel.
 func (f *Fleet) Revoke(ctx context.Context, it media.Item) {
-	if p, here := f.Phone(it.Phone); here {
+	for _, p := range f.phonesOf(it.Owner) {
 		f.tell(context.WithoutCancel(ctx), p, revokeTimeout)
 	}
 }
@@ -72,7 +72,7 @@ func (f *Fleet) sendNotices(ctx context.Context, p *Phone) error {
 		return ctx.Err()
 	}
 	for {
-		items, err := f.catalog.ItemsChangedOn(ctx, p.ID, p.told, phonelink.MaxEntries)
+		items, err := f.catalog.ItemsChangedOf(ctx, p.Guest.ID, p.told, phonelink.MaxEntries)
 		if err != nil || len(items) == 0 {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/library"
 	"hyraxtube/internal/media/mediahttp"
 	"hyraxtube/internal/phonelink"
 )
@@ -29,9 +30,17 @@ func (h *Hub) answerPhone(w http.ResponseWriter, r *http.Request) {
 // admit returns an error if the phone is to be refused.
 func (h *Hub) admit(ctx context.Context, call *phonelink.Call, from netip.Addr) error {
 	if call.Hello.Credential == "" {
-		event, err := h.library.EventByCode(ctx, call.Hello.Code, from)
+		guest, event, err := h.library.Invited(ctx, call.Hello, from)
 		if err == nil {
+			call.Briefing = library.Brief(event, guest)
 			call.Describe(ctx, event)
+		}
+		return err
+	}
+	if call.Hello.WantLink {
+		link, err := h.library.LinkForPhone(ctx, call.Hello)
+		if err == nil {
+			call.GiveLink(ctx, link.URL)
 		}
 		return err
 	}
@@ -39,6 +48,7 @@ func (h *Hub) admit(ctx context.Context, call *phonelink.Call, from netip.Addr) 
 	if err != nil {
 		return err
 	}
+	call.Briefing = library.Brief(event, record.Guest)
 	err = h.library.Fleet.Host(ctx, call, from, record, event, h.workWith)
 	slog.InfoContext(ctx, "phone left", "phone", record.ID, "why", err)
 	return nil

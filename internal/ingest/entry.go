@@ -41,12 +41,22 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 	case it.State == media.Deleted, e.Gone && it.State != media.Live:
 		return nil
 	case e.Gone:
-		it.OnServer = it.OnServer && !e.Withdrawn
-		return dropPhoneCopy(ctx, tx, it)
+		if e.Withdrawn && it.SharedOnlyBy(phone.ID) {
+			it.OnServer = false
+		}
+		return dropPhoneCopy(ctx, tx, it, phone.ID)
 	case !known:
 		if it, err = fromEntry(ctx, tx, phone, e); err != nil {
 			return err
 		}
+	case !it.HeldBy(phone.ID):
+		// A phone never again serves a file that was deleted, though its owner may upload it anew.
+		if deleted, err := tx.EverDeleted(ctx, it.Owner, it.Digest); deleted || err != nil {
+			return err
+		}
+	}
+	if it.Review != "" {
+		e.Name = it.Name // guests read it, and an organiser may have already
 	}
 	// It may have been renamed, or placed by a location log, since it was published.
 	placed := it.Place == nil && e.Place != nil
@@ -57,8 +67,10 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 		}
 		it.OfferPlace(event, e.Place)
 	}
-	if !it.OnPhone || it.Name != e.Name || placed {
-		it.State, it.OnPhone, it.Name = media.Live, true, e.Name
+	if renamed := it.Phone == phone.ID && it.Name != e.Name; renamed || placed || !it.HeldBy(phone.ID) {
+		if it.AddPhoneCopy(phone.ID); it.Phone == phone.ID {
+			it.Name = e.Name
+		}
 		if err := save(ctx, tx, &it); err != nil {
 			return err
 		}
@@ -69,13 +81,9 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 // fromEntry returns the item for a file that the hub has not seen before.
 func fromEntry(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink.Entry) (media.Item, error) {
 	it := newItem(phone.Guest, e.Original)
-	it.Phone = phone.ID
 	// Trimming a private clip must not show it to the event.
 	if before, err := tx.ItemWith(ctx, phone.Guest.ID, e.Replaces); err == nil {
-		it.Visibility, it.Named, it.Caption, it.PlaceHidden = before.Visibility, before.Named, before.Caption, before.PlaceHidden
-		if before.Review.Withheld() {
-			it.Review = before.Review
-		}
+		inherit(&it, before)
 	} else if !errors.Is(err, media.ErrNotFound) {
 		return it, err
 	}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
 )
 
@@ -69,7 +71,7 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // stored previews must not be left without their items
-	return in.catalog.Write(ctx, func(tx *catalog.Tx) error {
+	err := in.catalog.Write(ctx, func(tx *catalog.Tx) error {
 		for _, e := range accepted {
 			if err := record(ctx, tx, phone, e); err != nil {
 				return fmt.Errorf("record %s: %w", e.Digest, err)
@@ -77,4 +79,8 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 		}
 		return tx.SetFollowed(ctx, phone.ID, through)
 	})
+	if errors.Is(err, media.ErrNotFound) { // the guest has gone meanwhile
+		err = errors.Join(err, in.dropPreviews(ctx, phone, accepted))
+	}
+	return err
 }

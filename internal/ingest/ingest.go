@@ -82,6 +82,16 @@ func newItem(guest media.Guest, o media.Original) media.Item {
 	}
 }
 
+// inherit gives a new item what was decided about the one whose place it takes,
+// so that nobody is shown it who could not see that.
+func inherit(it *media.Item, before media.Item) {
+	if !before.Review.Withheld() {
+		before.Review = ""
+	}
+	it.Audience = it.Within(before.Audience)
+	it.Caption, it.PlaceHidden = cmp.Or(it.Caption, before.Caption), it.PlaceHidden || before.PlaceHidden
+}
+
 // obey holds a new item to its event's rules, as they are now.
 func obey(ctx context.Context, tx *catalog.Tx, it *media.Item) error {
 	event, err := tx.Event(ctx, it.Event)

@@ -28,11 +28,11 @@ func save(ctx context.Context, tx *catalog.Tx, it *media.Item) error {
 	return tx.Save(ctx, it)
 }
 
-// dropPhoneCopy records that an item's file has gone from its phone. Editing a
+// dropPhoneCopy records that an item's file has gone from a phone. Editing a
 // Live Photo replaces one half, so the other may now pair with the new one.
-func dropPhoneCopy(ctx context.Context, tx *catalog.Tx, it media.Item) error {
+func dropPhoneCopy(ctx context.Context, tx *catalog.Tx, it media.Item, phone media.PhoneID) error {
 	pair := it.Pair
-	it.DropPhoneCopy()
+	it.DropPhoneCopy(phone)
 	if err := tx.Save(ctx, &it); err != nil || it.Pair == pair {
 		return err
 	}

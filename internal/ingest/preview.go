@@ -41,6 +41,16 @@ func (in *Ingest) takePreviews(ctx context.Context, phone *fleet.Phone, entries 
 	return stores.Wait()
 }
 
+// dropPreviews removes the previews of those entries that are no live items.
+func (in *Ingest) dropPreviews(ctx context.Context, phone *fleet.Phone, entries []phonelink.Entry) (errs error) {
+	for _, e := range entries {
+		if it, err := in.catalog.ItemWith(ctx, phone.Guest.ID, e.Digest); errors.Is(err, media.ErrNotFound) || err == nil && it.State != media.Live {
+			errs = errors.Join(errs, in.previews.Remove(ctx, storage.PreviewKey(phone.Guest.ID, e.Digest)))
+		}
+	}
+	return errs
+}
+
 // fetchPreview returns nil if none is needed, or if the phone supplies no good
 // one, in which case delivery will make one when it is shown.
 func (in *Ingest) fetchPreview(ctx context.Context, phone *fleet.Phone, file media.Digest) ([]byte, error) {

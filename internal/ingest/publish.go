@@ -28,7 +28,7 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 			return it, created, err
 		}
 	}
-	if !it.OnServer {
+	if !it.OnServer || !it.Uploaded {
 		if it, err = u.addCopy(ctx, it); err != nil {
 			return it, false, err
 		}
@@ -40,7 +40,7 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 // uploads of the file under way and the other gets there first.
 func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err error) {
 	fresh := newItem(u.guest, u.original)
-	fresh.OnServer, fresh.Caption, fresh.PlaceHidden = true, u.Caption, u.PlaceHidden
+	fresh.OnServer, fresh.Uploaded, fresh.Caption, fresh.PlaceHidden = true, true, u.Caption, u.PlaceHidden
 	if u.Private {
 		fresh.Visibility = media.Private
 	}
@@ -48,6 +48,9 @@ func (u *Upload) create(ctx context.Context) (it media.Item, created bool, err e
 		err = u.ingest.catalog.Write(ctx, func(tx *catalog.Tx) (err error) {
 			if it, err = tx.ItemWith(ctx, u.guest.ID, fresh.Digest); it.State == media.Live || err != nil && !errors.Is(err, media.ErrNotFound) {
 				return err
+			}
+			if it.State == media.Lost {
+				inherit(&fresh, it)
 			}
 			it = fresh
 			if err := obey(ctx, tx, &it); err != nil {
@@ -82,14 +85,17 @@ func (u *Upload) store(ctx context.Context, it media.Item) error {
 	return err
 }
 
-// addCopy keeps the upload as the server rack's copy of an item that was only
-// on its owner's phone, since they will be told that it is safe.
+// addCopy keeps the upload as the server rack's copy of an item that came from
+// its owner's phone, since they will be told that it is safe.
 func (u *Upload) addCopy(ctx context.Context, it media.Item) (media.Item, error) {
-	if err := u.store(ctx, it); err != nil {
-		return it, err
+	if !it.OnServer {
+		if err := u.store(ctx, it); err != nil {
+			return it, err
+		}
 	}
+	stored := !it.OnServer
 	kept, err := u.ingest.catalog.Update(ctx, it.ID, func(it *media.Item) error {
-		it.OnServer = true
+		it.OnServer, it.Uploaded = it.OnServer || stored, true
 		return nil
 	})
 	return kept, u.clearIfGone(ctx, it, err)

@@ -28,7 +28,7 @@ func (l *Library) changeAll(ctx context.Context, ids []media.ItemID, change func
 
 // changeFound is changeAll for the items that find names at the start of the write.
 func (l *Library) changeFound(ctx context.Context, find func(*catalog.Tx) ([]media.ItemID, error), change func(*media.Item) error) (changed []media.Item, err error) {
-	revoked := map[media.PhoneID]media.Item{}
+	revoked := map[media.GuestID]media.Item{}
 	err = l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
 		ids, err := find(tx)
 		if err != nil {
@@ -53,7 +53,7 @@ func (l *Library) changeFound(ctx context.Context, find func(*catalog.Tx) ([]med
 				it.Epoch++
 			}
 			if err = tx.Save(ctx, &it); it.Epoch != before.Epoch {
-				revoked[it.Phone] = it
+				revoked[it.Owner] = it
 			}
 			return before, it, err
 		}

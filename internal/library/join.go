@@ -8,7 +8,6 @@ import (
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/phonelink"
 )
 
 // EventByCode returns the event that a code admits to. Wrong codes are limited
@@ -25,8 +24,8 @@ func (l *Library) EventByCode(ctx context.Context, code string, from netip.Addr)
 	}
 }
 
-// Join makes a guest of someone whom the caller of Join has found to be
-// invited. A stranger, the zero Caller, gets a new credential. Anyone else keeps
+// Join makes a guest of someone who has been found to hold an invitation to an
+// event. A stranger, the zero Caller, gets a new credential. Anyone else keeps
 // theirs, which then serves for this event too, and credential is empty.
 func (l *Library) Join(ctx context.Context, caller access.Caller, event media.Event, p Profile) (g media.Guest, credential string, err error) {
 	if g, joined := caller.GuestIn(event.ID); joined {
@@ -66,27 +65,4 @@ func credit(caller *access.Caller) (credential string) {
 		caller.Key = access.KeyOf(credential)
 	}
 	return credential
-}
-
-// AdmitPhone returns the phone that has a hello's credential, and its event. A
-// phone that is new, and has an event's code, joins as a new guest.
-func (l *Library) AdmitPhone(ctx context.Context, hello phonelink.Hello, from netip.Addr) (p catalog.Phone, e media.Event, err error) {
-	key := access.KeyOf(hello.Credential)
-	if p, err = l.Catalog.PhoneWith(ctx, key[:]); err == nil && !p.Guest.Role.Attends() {
-		return p, e, media.Errorf(media.ErrForbidden, "this phone's guest is no longer part of the event")
-	} else if err == nil {
-		e, err = l.Catalog.Event(ctx, p.Guest.Event)
-		return p, e, err
-	} else if !errors.Is(err, media.ErrNotFound) {
-		return p, e, err
-	}
-	if e, err = l.EventByCode(ctx, hello.Code, from); err != nil {
-		return p, e, err
-	}
-	name, err := cleanName(hello.Name, MaxGuestName)
-	if err != nil {
-		return p, e, err
-	}
-	p = catalog.Phone{ID: media.NewID[media.PhoneID](), Guest: media.Guest{ID: media.NewID[media.GuestID](), Event: e.ID, Name: name}}
-	return p, e, l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.AddPhone(ctx, p, key[:]) })
 }

@@ -109,6 +109,7 @@ func (l *Library) amend(ctx context.Context, event media.Event, it media.Item, u
 		return it, err
 	}
 	return l.change(ctx, it.ID, func(it *media.Item) error {
+		before := *it
 		if upload.Private {
 			it.Visibility, it.Named = media.Private, ""
 		}
@@ -117,6 +118,7 @@ func (l *Library) amend(ctx context.Context, event media.Event, it media.Item, u
 		}
 		it.PlaceHidden = it.PlaceHidden || upload.PlaceHidden
 		it.OfferPlace(event, again.Place)
+		it.Review = reviewAfter(event, before, *it)
 		return nil
 	})
 }

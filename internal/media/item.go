@@ -52,11 +52,13 @@ type Item struct {
 	// Epoch rises when signed URLs made so far must stop working.
 	Epoch int64
 
-	Phone    PhoneID // the phone that published it; "" for an upload
-	OnPhone  bool    // that phone holds a copy
-	OnServer bool    // the server rack holds a copy
-	Asked    int     // the copies that its owner asked for
-	Wanted   bool    // viewers, or the event, want it on the server rack
+	Phone    PhoneID   // the phone that holds it, or last did; "" if none ever has
+	OnPhone  bool      // that phone holds a copy
+	Spares   []PhoneID // its owner's other phones that hold one
+	Uploaded bool      // its owner sent the file to the hub
+	OnServer bool      // the server rack holds a copy
+	Asked    int       // the copies that its owner asked for
+	Wanted   bool      // viewers, or the event, want it on the server rack
 }
 
 // Listed reports whether searches may find the item.
@@ -99,16 +101,6 @@ func (it Item) Replication() int {
 // NeedsServerCopy reports whether the server rack should hold the item and does not.
 func (it Item) NeedsServerCopy() bool {
 	return it.State == Live && !it.OnServer && it.Replication() > 1
-}
-
-// DropPhoneCopy records that the phone's copy is gone, and with it the item if
-// that was the last.
-func (it *Item) DropPhoneCopy() {
-	it.OnPhone = false
-	it.Epoch++
-	if !it.OnServer {
-		it.State = Lost
-	}
 }
 
 // DropServerCopy records that the server rack's copy is gone. If the phone has

@@ -17,8 +17,10 @@ import (
 
 // Call is a phone waiting for the hub's answer: Welcome or Refuse.
 type Call struct {
-	Hello  Hello
-	tunnel *tunnel
+	Hello Hello
+	// Briefing is for the hub to set. It goes with Describe and with Welcome.
+	Briefing Briefing
+	tunnel   *tunnel
 }
 
 // Accept takes a phone's call and reads its Hello. It has answered the request
@@ -49,7 +51,12 @@ func (c *Call) Refuse(ctx context.Context, reason error) {
 
 // Describe tells a phone that has not joined about the event, and hangs up.
 func (c *Call) Describe(ctx context.Context, event media.Event) {
-	c.hangUpWith(ctx, answer{Welcome: Welcome{Event: event, Now: time.Now()}})
+	c.hangUpWith(ctx, answer{Welcome: Welcome{Event: event, Now: time.Now(), Briefing: c.Briefing}})
+}
+
+// GiveLink answers a phone that wants a personal link, and hangs up.
+func (c *Call) GiveLink(ctx context.Context, url string) {
+	c.hangUpWith(ctx, answer{Welcome: Welcome{Link: url}})
 }
 
 func (c *Call) hangUpWith(ctx context.Context, a answer) {
@@ -67,7 +74,7 @@ func (c *Call) Welcome(ctx context.Context, event media.Event) (*Client, error) 
 	}
 	transport.Protocols, transport.HTTP2 = http2Settings()
 	err := c.tunnel.greet(ctx, func() (err error) {
-		if err := c.tunnel.send(answer{Welcome: Welcome{Event: event, Now: time.Now(), Key: client.Key}}); err != nil {
+		if err := c.tunnel.send(answer{Welcome: Welcome{Event: event, Now: time.Now(), Key: client.Key, Briefing: c.Briefing}}); err != nil {
 			return err
 		}
 		client.conn, err = transport.NewClientConn(ctx, "http", "phone:80")

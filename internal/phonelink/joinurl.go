@@ -8,14 +8,21 @@ import (
 )
 
 // JoinURL is what an event's QR code holds. It is written BASE/join/CODE/KEY,
-// which needs no quoting in a shell.
+// which needs no quoting in a shell. A personal link is one too, written
+// BASE/me/SECRET/KEY.
 type JoinURL struct {
-	Base string // scheme and host, such as http://192.168.1.20:8080
-	Code string
-	Key  Fingerprint
+	Base   string // scheme and host, such as http://192.168.1.20:8080
+	Code   string
+	Secret string // in place of a Code
+	Key    Fingerprint
 }
 
-func (j JoinURL) String() string { return j.Base + "/join/" + j.Code + "/" + string(j.Key) }
+func (j JoinURL) String() string {
+	if j.Secret != "" {
+		return j.Base + "/me/" + j.Secret + "/" + string(j.Key)
+	}
+	return j.Base + "/join/" + j.Code + "/" + string(j.Key)
+}
 
 // ParseJoinURL reads what String wrote.
 func ParseJoinURL(s string) (JoinURL, error) {
@@ -24,8 +31,12 @@ func ParseJoinURL(s string) (JoinURL, error) {
 		return JoinURL{}, media.Errorf(media.ErrInvalid, "%q is not a join URL; copy the one on the event's QR card", s)
 	}
 	parts := strings.Split(strings.Trim(u.Path, "/"), "/")
-	if len(parts) != 3 || parts[0] != "join" || len(parts[2]) != fingerprintLen {
-		return JoinURL{}, media.Errorf(media.ErrInvalid, "%q is not a whole join URL; it should end in /join/CODE/KEY", s)
+	if len(parts) != 3 || parts[0] != "join" && parts[0] != "me" || len(parts[2]) != fingerprintLen {
+		return JoinURL{}, media.Errorf(media.ErrInvalid, "%q is not a whole join URL; it should end in /join/CODE/KEY, or for a personal link /me/SECRET/KEY", s)
 	}
-	return JoinURL{Base: u.Scheme + "://" + u.Host, Code: parts[1], Key: Fingerprint(strings.ToLower(parts[2]))}, nil
+	j := JoinURL{Base: u.Scheme + "://" + u.Host, Code: parts[1], Key: Fingerprint(strings.ToLower(parts[2]))}
+	if parts[0] == "me" {
+		j.Code, j.Secret = "", parts[1]
+	}
+	return j, nil
 }

@@ -23,11 +23,17 @@ const Path = "/link"
 type Hello struct {
 	Version int    `json:"version"` // set by Greet
 	Code    string `json:"code"`
+	// Secret is that of a personal link, in place of a Code.
+	Secret string `json:"secret,omitempty"`
 	// Credential is made and stored by the phone before its first call, so a
 	// join that is cut short can be repeated. Without one, the phone is only
 	// asking about the event, and the hub hangs up after the Welcome.
 	Credential string `json:"credential,omitempty"`
 	Name       string `json:"name,omitempty"` // the guest's
+	// OffWall, if set, is the guest's choice about the big screen.
+	OffWall *bool `json:"off_wall,omitempty"`
+	// WantLink asks only for a personal link, and the hub hangs up after the Welcome.
+	WantLink bool `json:"want_link,omitempty"`
 	// Direct is where the phone serves signed URLs. The hub uses it only if
 	// its address is the one that the call came from.
 	Direct netip.AddrPort `json:"direct,omitzero"`
@@ -42,7 +48,9 @@ type Welcome struct {
 	Event media.Event `json:"event"`
 	Now   time.Time   `json:"now"` // by the hub's clock
 	// Key signs URLs for this call alone, so a lost tunnel voids them all.
-	Key SigningKey `json:"key"`
+	Key      SigningKey `json:"key"`
+	Briefing Briefing   `json:"briefing,omitzero"`
+	Link     string     `json:"link,omitempty"` // the answer to WantLink
 }
 
 // answer is a Welcome, or the reason why there is none.

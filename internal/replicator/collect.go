@@ -43,11 +43,15 @@ func (r *Replicator) Collect(ctx context.Context, phone media.PhoneID) {
 	}
 }
 
-// wake is for when one of a phone's items has become wanted.
-func (r *Replicator) wake(phone media.PhoneID) {
+// wake is for when an item that some phones hold has become wanted.
+func (r *Replicator) wake(holders []media.PhoneID) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, woken := range []chan struct{}{r.newlyWanted, r.wakers[phone]} {
+	wakers := []chan struct{}{r.newlyWanted}
+	for _, phone := range holders {
+		wakers = append(wakers, r.wakers[phone])
+	}
+	for _, woken := range wakers {
 		select {
 		case woken <- struct{}{}:
 		default: // it is about to look anyway, or the phone is away

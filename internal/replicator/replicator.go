@@ -66,7 +66,7 @@ func (r *Replicator) Run(ctx context.Context) {
 		}
 		for _, it := range items {
 			if it.NeedsServerCopy() {
-				r.wake(it.Phone)
+				r.wake(it.Holders())
 			}
 			if it.State == media.Live {
 				continue

@@ -128,7 +128,7 @@ func (t *Transfers) Distrust(ctx context.Context, phone *fleet.Phone, it media.I
 	defer cancel()
 	t.cache.discard(it.ID, why)
 	_, err := t.catalog.Update(ctx, it.ID, func(it *media.Item) error {
-		it.DropPhoneCopy()
+		it.DropPhoneCopy(phone.ID)
 		return nil
 	})
 	if err == nil {

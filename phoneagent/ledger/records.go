@@ -12,9 +12,19 @@ import (
 type Membership struct {
 	Hub        phonelink.Fingerprint `json:"hub"`
 	Code       string                `json:"code"`
+	Secret     string                `json:"secret,omitempty"` // of a personal link, in place of a Code
+	Base       string                `json:"base,omitempty"`   // where the hub was last sought
 	Credential string                `json:"credential"`
 	Name       string                `json:"name,omitempty"` // the guest's
 	Rules      rules.Rules           `json:"rules"`
+	// Admitted means that the hub has taken the credential, and so fixed whose phone this is.
+	Admitted bool `json:"admitted,omitempty"`
+	// Briefing is the hub's latest.
+	Briefing phonelink.Briefing `json:"briefing,omitzero"`
+	// OffWall is a choice about the big screen that the hub has yet to hear.
+	OffWall *bool `json:"off_wall,omitempty"`
+	// Left means that the guest has left the event, which is for good.
+	Left bool `json:"left,omitempty"`
 	// Connected says whether the tunnel is up, for as long as an agent runs.
 	Connected bool `json:"connected,omitempty"`
 }

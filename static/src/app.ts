@@ -18,3 +18,4 @@ each<HTMLElement>("[data-upload]", async (page) => (await import("./upload/page"
 each<HTMLElement>("[data-record]", async (page) => (await import("./record/page")).enhance(page));
 each<HTMLElement>("[data-desk]", async (desk) => (await import("./broadcast/desk")).enhance(desk));
 each<HTMLElement>("[data-wall]", async (screen) => (await import("./broadcast/wall")).enhance(screen));
+each<HTMLFormElement>("[data-mine]", async (form) => (await import("./mine")).countSelection(form));

@@ -86,7 +86,7 @@ func (p *Phone) Call(e Event) (phonelink.Welcome, error) {
 		return phonelink.Welcome{}, err
 	}
 	p.mu.Lock()
-	p.Hello.Code, p.Hello.Head = url.Code, int64(len(p.entries))
+	p.Hello.Code, p.Hello.Secret, p.Hello.Head = url.Code, url.Secret, int64(len(p.entries))
 	p.mu.Unlock()
 	welcome, err := link.Greet(p.t.Context(), p.Hello)
 	if err != nil {

@@ -1,0 +1,49 @@
+package console
+
+import (
+	"io"
+	"strings"
+
+	"github.com/yeqown/go-qrcode/v2"
+)
+
+// QR draws the QR code of a text.
+func (c *Console) QR(text string) error {
+	code, err := qrcode.NewWith(text, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionLow))
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return code.Save(blocks{c.out})
+}
+
+// blocks draws two rows of modules in each line.
+type blocks struct{ out io.Writer }
+
+func (b blocks) Write(modules qrcode.Matrix) error {
+	const (
+		margin = 2 // more would not fit a phone's terminal
+		// The colours are stated, because a scanner needs dark on light whatever the theme.
+		blackOnWhite, plain = "\x1b[30;107m", "\x1b[0m"
+	)
+	rows := modules.Bitmap()
+	dark := func(x, y int) int {
+		if min(x, y) >= 0 && max(x, y) < len(rows) && rows[y][x] {
+			return 1
+		}
+		return 0
+	}
+	var picture strings.Builder
+	for y := -margin; y < len(rows)+margin; y += 2 {
+		picture.WriteString(blackOnWhite)
+		for x := -margin; x < len(rows)+margin; x++ {
+			picture.WriteRune([]rune(" ▀▄█")[dark(x, y)+2*dark(x, y+1)])
+		}
+		picture.WriteString(plain + "\n")
+	}
+	_, err := io.WriteString(b.out, picture.String())
+	return err
+}
+
+func (blocks) Close() error { return nil }

@@ -44,15 +44,16 @@ for (const width of [390, 1440]) {
     const mark = page.locator("[data-mark]");
     await expect(mark).toContainText("No angles yet");
     await Promise.all([
-      venue.publish(event, HOSTILE, { name: "shaky.mp4", start, seconds: 25, shake: 3 }),
-      venue.publish(event, "North stand", { name: "goal.mp4", start, seconds: 25, options: ["-vf", "transpose"] }),
+      venue.publish(event, HOSTILE, { name: "shaky.mp4", start, seconds: 30, shake: 3 }),
+      venue.publish(event, "North stand", { name: "goal.mp4", start, seconds: 30, options: ["-vf", "transpose"] }),
     ]);
     await expect(mark.locator("bdi")).toHaveText(["North stand", HOSTILE]);
     await expect(mark.locator(".arrival")).toHaveText(["Ready", "Ready"]);
 
     await mark.getByRole("button", { name: "Trim the clip by North stand" }).click();
     const trimmer = page.getByRole("dialog");
-    await expect.poll(() => trimmer.locator("video").evaluate((v: HTMLVideoElement) => v.duration)).toBeCloseTo(12, 0);
+    const previewLength = () => trimmer.locator("video").evaluate((v: HTMLVideoElement) => v.duration);
+    await expect.poll(previewLength).toBeCloseTo(12, 0);
     const first = Number(await trimmer.getByLabel("In point").inputValue());
     for (const key of ["Shift+ArrowRight", "Shift+ArrowRight", "i"]) await page.keyboard.press(key);
     const track = await trimmer.locator(".points-track").boundingBox();
@@ -61,7 +62,10 @@ for (const width of [390, 1440]) {
     await page.mouse.down();
     await page.mouse.move(track.x + track.width / 3 + 14, track.y + 20, { steps: 3 });
     await page.mouse.up();
+    await trimmer.getByRole("button", { name: "5 s later" }).click();
+    await expect.poll(previewLength).toBeCloseTo(17, 0);
     await inspect(page, "trimmer");
+    await trimmer.getByLabel("Position").focus();
     await page.keyboard.press("Enter");
 
     const queue = page.getByRole("list", { name: "Queue" });

@@ -16,7 +16,8 @@ import (
 // personalLink returns a new personal link of a browser's, and its path.
 func (m match) personalLink(b browser) (link, path string) {
 	link = b.post(m.path+"/mine/link", nil).shows(http.StatusOK).all(`id="personal-link">([^<]+)`)[0]
-	return link, link[strings.Index(link, "/me/"):]
+	_, rest, _ := strings.Cut(link, "/me/")
+	return link, "/me/" + rest
 }
 
 func TestTheJoinPageFollowsTheEvent(t *testing.T) {

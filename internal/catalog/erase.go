@@ -10,7 +10,8 @@ import (
 var forgetGuest = []string{
 	`DELETE FROM credentials WHERE guest = ?1 AND event = ?2`,
 	`DELETE FROM cues WHERE guest = ?1 AND event = ?2`,
-	`DELETE FROM links WHERE event = ?2 AND (guest = ?1 OR subject IN (SELECT id FROM items WHERE guest = ?1))`,
+	`DELETE FROM links WHERE guest = ?1 AND event = ?2`,
+	`DELETE FROM links WHERE event = ?2 AND purpose = 'share' AND subject IN (SELECT id FROM items WHERE guest = ?1)`,
 	`DELETE FROM reports WHERE event = ?2 AND item IN (SELECT id FROM items WHERE guest = ?1)`,
 }
 

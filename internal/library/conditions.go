@@ -19,7 +19,7 @@ func ConditionsOf(e media.Event, now time.Time) Conditions {
 		Guests:     "Everyone who joins can see and download what you share, with your name.",
 		Organisers: "The organisers see whatever another guest could, but never what you set to “only me”.",
 		Place:      "An item shows where it was shot, unless you hide that.",
-		Kept:       "It is kept until the organiser deletes it.",
+		Kept:       "What you share is kept until the organiser deletes it.",
 	}
 	switch sealed := e.Sealed(now); {
 	case sealed && e.Reveal.IsZero():
@@ -28,7 +28,7 @@ func ConditionsOf(e media.Event, now time.Time) Conditions {
 		c.Guests = "Other guests see nothing that you share until " + at(e.Reveal) + ". Then all can see and download it, with your name."
 	}
 	if e.Sealed(now) {
-		c.Organisers = "The organisers and whoever runs the big screen can see it before then, but never what you set to “only me”."
+		c.Organisers = "The organisers and whoever runs the big screen need not wait for that, but never see what you set to “only me”."
 	}
 	if e.Reviewed {
 		c.Guests += " An organiser approves each item first."
@@ -37,10 +37,10 @@ func ConditionsOf(e media.Event, now time.Time) Conditions {
 		c.Place = "An item shot at the venue shows where, unless you hide that. One shot elsewhere does not."
 	}
 	if !e.KeepUntil.IsZero() {
-		c.Kept = "It is kept until " + at(e.KeepUntil) + ", and then deleted."
+		c.Kept = "What you share is kept until " + at(e.KeepUntil) + ", and then deleted."
 	}
 	if e.Collect == media.CollectAll {
-		c.Kept = "The event’s server collects every original that you share. " + c.Kept
+		c.Kept = "The event’s server collects every original. " + c.Kept
 	}
 	c.Kept += " You can delete any of it sooner, or leave and erase it all."
 	return c

@@ -9,3 +9,7 @@ DROP INDEX items_to_collect;
 CREATE INDEX items_by_version ON items (guest, version);
 CREATE INDEX items_to_collect ON items (guest, quality)
     WHERE state = 'live' AND NOT on_server AND (wanted OR asked > 1);
+
+-- Erasing a guest finds these.
+CREATE INDEX links_by_guest ON links (guest, event);
+CREATE INDEX reports_by_guest ON reports (guest);

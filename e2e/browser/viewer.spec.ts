@@ -18,7 +18,7 @@ async function publish(venue: Venue) {
 }
 
 async function expectShows(page: Page, id: string | undefined): Promise<void> {
-  await expect(page.locator(".viewer:not([aria-busy])")).toHaveAttribute("data-id", `${id}`);
+  await expect(page.locator(".viewer.scripted:not([aria-busy])")).toHaveAttribute("data-id", `${id}`);
   await expect(page).toHaveURL(new RegExp(`/items/${id}$`));
 }
 
@@ -95,6 +95,7 @@ test("at 1440 px, keys step through the grid, and only what is played is pulled"
   await page.goForward();
   await expectShows(page, last);
   await page.reload();
+  await expectShows(page, last);
   await page.keyboard.press("ArrowLeft");
   await expectShows(page, clip);
   await expect(page.getByRole("button", { name: "Favourite", pressed: true })).toBeVisible();
@@ -211,6 +212,7 @@ test("a Live Photo is one item, which moves on a press or a button", async ({ pa
     await page.goto(`/items/${(await venue.items(event))[0]?.id}`);
     await expect(motion).toHaveCount(1, { timeout: 100 });
   }).toPass();
+  await expect(page.locator(".viewer.scripted")).toBeVisible();
   expect(wifi.fromHub + wifi.phoneRequests).toBe(0);
 
   await page.mouse.move(195, 400);

@@ -34,11 +34,6 @@ func (r reads) Report(ctx context.Context, item media.ItemID, guest media.GuestI
 	return one(ctx, r, "report", scanReport, selectReports+`r.item = ? AND r.guest = ?`, item, guest)
 }
 
-// OpenReports returns the reports that wait for an event's organisers, the oldest first.
-func (r reads) OpenReports(ctx context.Context, event media.EventID) ([]media.Report, error) {
-	return all(ctx, r, scanReport, selectReports+`r.event = ? AND `+reportOpen+` ORDER BY r.made`, event)
-}
-
 // OpenReportsBy counts a guest's reports that wait for the organisers.
 func (r reads) OpenReportsBy(ctx context.Context, g media.Guest) (int, error) {
 	return one(ctx, r, "report", scanValue[int],

@@ -3,10 +3,14 @@ package hadoop_test
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -154,4 +158,60 @@ func TestAFirstStartNamesWhatIsWrongWithTheRack(t *testing.T) {
 	cluster.HDFS(t, "dfsadmin", "-safemode", "leave")
 	// None of those was taken for the hub's rack.
 	programs.StartHub(t, data, "--rack", cluster.URL()).CreateEvent(nil)
+}
+
+func TestWhatWaitsInTheSpoolSurvivesAMoveAndAMistake(t *testing.T) {
+	s := newStadium(t)
+	private, deleted := s.photo("private.jpg"), s.photo("deleted.jpg")
+	s.cluster.HDFS(t, "dfsadmin", "-safemode", "enter")
+	leave := sync.OnceFunc(func() { s.cluster.HDFS(t, "dfsadmin", "-safemode", "leave") })
+	defer leave()
+	s.guest.Send("PATCH", private.Path(), hubtest.Fields{"visibility": "private"}).Expect(200)
+	s.guest.Do("DELETE", deleted.Path(), nil).Expect(204)
+	waiting := s.photo("waiting.jpg")
+	s.hub.Stop(syscall.SIGKILL)
+
+	old := s.data
+	s.data = t.TempDir()
+	hyraxtube(t, 0, "restore", "--data", s.data, "--from", old)
+	s.crash()
+	if got := s.hub.Search(s.event, "").Names(); got != waiting.Name {
+		t.Errorf("the organiser sees %q", got)
+	}
+	s.guest.Get(waiting.Content()).Expect(200)
+
+	hubtest.Must(t, os.Remove(filepath.Join(old, "catalog.db")))
+	wantText(t, hyraxtube(t, 1, "restore", "--data", old), "no hub to restore")
+	leave()
+	// The journal never heard of the deletion, but the spool did.
+	wantText(t, hyraxtube(t, 1, "restore", "--data", old, "--rack", s.rack), `"deleted.jpg" from "North stand" is lost`)
+	wantText(t, s.cluster.HDFS(t, "dfs", "-ls", "-R", s.rack), waiting.ID)
+}
+
+func TestVerifyRepairsABlockWithNoGoodReplica(t *testing.T) {
+	s := newStadium(t)
+	clip := s.upload("goal.mp4", 1<<20)
+	s.hub.Stop(syscall.SIGTERM)
+	spare := t.TempDir()
+	hyraxtube(t, 0, "restore", "--data", spare, "--from", s.rack)
+	block := regexp.MustCompile(`blk_\d+`).FindString(s.cluster.HDFS(t, "fsck", s.rack+"/event="+s.event.ID+"/videos", "-files", "-blocks"))
+	s.cluster.Setenv(t)
+	conf := filepath.Dir(os.Getenv("HADOOP_CONF_DIR"))
+	replicas := 0
+	hubtest.Must(t, filepath.WalkDir(filepath.Join(conf, "data"), func(path string, d fs.DirEntry, _ error) error {
+		if d == nil || d.Name() != block {
+			return nil
+		}
+		replicas++
+		return os.WriteFile(path, make([]byte, len(clip.original)), 0o600)
+	}))
+	if replicas != 2 {
+		t.Fatalf("damaged %d replicas of %s", replicas, block)
+	}
+	wantText(t, hyraxtube(t, 1, "verify", "--data", s.data), clip.ID, "cannot be read", "1 not repaired")
+	wantText(t, hyraxtube(t, 1, "restore", "--data", t.TempDir(), "--from", s.rack), "--skip-unreadable")
+	wantText(t, hyraxtube(t, 0, "verify", "--data", s.data, "--from", spare), "copied from the other rack")
+	if !s.inHDFS(clip) {
+		t.Error("HDFS does not have the clip")
+	}
 }

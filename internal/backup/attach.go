@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"log/slog"
 	"os"
 	"strings"
 
@@ -12,10 +11,18 @@ import (
 	"hyraxtube/internal/storage"
 )
 
-// Attach makes sure that the rack at an address is the catalog's, and returns
-// its keeper, which uses the directory scratch. A rack that is new to the
-// catalog must work now. One that it has used before may be down.
-func Attach(ctx context.Context, c *catalog.Catalog, rack storage.Rack, address, scratch string) (*Keeper, error) {
+// Attachment says how to tie a catalog to a rack.
+type Attachment struct {
+	Address string // as in Tie
+	Scratch string // a directory for the keeper alone
+	// Emptied accepts a rack that should hold the catalog's files and holds none.
+	Emptied bool
+}
+
+// Attach makes sure that a rack is the catalog's, and returns its keeper. A rack
+// that is new to the catalog must work now. One that it has used before may be down.
+func (a Attachment) Attach(ctx context.Context, c *catalog.Catalog, rack storage.Rack) (*Keeper, error) {
+	address, scratch := a.Address, a.Scratch
 	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
 		return nil, err
 	}
@@ -24,7 +31,7 @@ func Attach(ctx context.Context, c *catalog.Catalog, rack storage.Rack, address,
 		return nil, err
 	}
 	k := newKeeper(c, rack, tie.Holder, scratch)
-	if tie.Holder == "" || tie.Address != address {
+	if k.mayBeEmptied = a.Emptied; tie.Holder == "" || tie.Address != address {
 		return k, k.adopt(ctx, address, tie)
 	}
 	if err := k.survey(ctx); errors.Is(err, errRefused) {
@@ -60,7 +67,7 @@ func (k *Keeper) adopt(ctx context.Context, address string, old Tie) error {
 	if err := check(ctx, k.rack); err != nil {
 		return err
 	}
-	k.holder = newHolder()
+	k.holder, k.surveyed = newHolder(), true
 	if err := (Tie{address, k.holder}).record(ctx, k.catalog); err != nil {
 		return err
 	}
@@ -93,7 +100,10 @@ func (k *Keeper) survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if holder != "" && holder != k.holder {
-		return refusal("another hub has been restored from this rack and holds it now; use that hub, or take the rack back with \"hyraxtube restore\" on an empty --data")
+		return errTakenOver
+	}
+	if err := checkOpen(ctx, k.rack, k.holder); err != nil {
+		return err
 	}
 	pieces, err := listPieces(ctx, k.rack, k.holder)
 	if err != nil {
@@ -107,9 +117,9 @@ func (k *Keeper) survey(ctx context.Context) error {
 	if c.position > last {
 		return refusal("the rack has changes that this catalog lacks, so the catalog is an old copy; bring the newer one back with \"hyraxtube restore\" on an empty --data")
 	}
-	if holder == "" {
-		if holds, _ := holdsFiles(ctx, k.catalog); holds { // at worst a warning is lost
-			slog.WarnContext(ctx, "the server rack has no record of this hub; if it was emptied, run \"hyraxtube verify\"")
+	if holder == "" && !k.mayBeEmptied {
+		if err := k.checkNotEmptied(ctx); err != nil {
+			return err
 		}
 	}
 	k.state = state{
@@ -118,4 +128,18 @@ func (k *Keeper) survey(ctx context.Context) error {
 	}
 	k.surveyed = true
 	return nil
+}
+
+// checkNotEmptied refuses what is more likely the mount point of a missing disk,
+// or another cluster, than the rack. Uploads put there would soon be out of reach.
+func (k *Keeper) checkNotEmptied(ctx context.Context) error {
+	for _, err := range k.rack.List(ctx, ".") {
+		return err
+	}
+	holds, err := holdsFiles(ctx, k.catalog)
+	if holds {
+		return refusal("the rack is empty, and should hold this hub's originals; mount its disk or check its address. " +
+			"If they are gone for good, run \"hyraxtube verify\" with --from or --forget-lost")
+	}
+	return err
 }

@@ -4,6 +4,7 @@
 //	_catalog/claim.json                   which catalog the rack belongs to
 //	_catalog/HOLDER/snapshot-P-vF.db.gz   that catalog at position P, in format F
 //	_catalog/HOLDER/journal-P-Q.jsonl.gz  the rows that changed from P to Q
+//	_catalog/HOLDER/closed                there once a restore has taken over
 package backup
 
 import (
@@ -31,6 +32,8 @@ const claimKey = storage.CatalogFolder + "/claim.json"
 type claim struct {
 	Layout int    `json:"layout"`
 	Holder string `json:"holder"`
+	// LeftFor is where the holder went, after which this rack is out of date.
+	LeftFor string `json:"left_for,omitempty"`
 }
 
 // holderOf returns the holder of a rack, or "" if it has none.
@@ -49,11 +52,52 @@ func holderOf(ctx context.Context, rack storage.Rack) (string, error) {
 	if c.Layout > layout {
 		return "", refusal("the rack has layout %d, and this release reads up to %d; run a newer hyraxtube", c.Layout, layout)
 	}
+	if c.LeftFor != "" {
+		return "", refusal("this rack is out of date: its hub has moved to %s", c.LeftFor)
+	}
 	return c.Holder, nil
 }
 
-func setHolder(ctx context.Context, rack storage.Rack, holder string) error {
-	content, err := json.Marshal(claim{Layout: layout, Holder: holder})
+// Leave marks a rack that a hub has moved from, so that no restore mistakes it
+// for the hub's and brings back what has since been deleted.
+func Leave(ctx context.Context, rack storage.Rack, to string) error {
+	holder, err := holderOf(ctx, rack)
+	if holder == "" && (err == nil || errors.Is(err, errRefused)) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return claim{Holder: holder, LeftFor: to}.put(ctx, rack)
+}
+
+// A restore closes the old holder's folder before it reads that for the last
+// time, and a keeper looks for this file after it has written there. So either
+// the restore has a write, or the keeper knows that it was lost.
+func closedKey(holder string) string { return path.Join(folderOf(holder), "closed") }
+
+var errTakenOver = refusal("another hub has been restored from this rack and holds it now; use that hub, or take the rack back with \"hyraxtube restore\" on an empty --data")
+
+func checkOpen(ctx context.Context, rack storage.Rack, holder string) error {
+	closed, err := exists(ctx, rack, closedKey(holder))
+	if closed {
+		return errTakenOver
+	}
+	return err
+}
+
+func exists(ctx context.Context, rack storage.Rack, key string) (bool, error) {
+	f, err := rack.Open(ctx, key)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, f.Close()
+}
+
+func (c claim) put(ctx context.Context, rack storage.Rack) error {
+	c.Layout = layout
+	content, err := json.Marshal(c)
 	if err != nil {
 		return err
 	}

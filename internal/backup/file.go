@@ -76,11 +76,11 @@ func (f file) verify(ctx context.Context, rack storage.Rack) error {
 func (f file) copy(ctx context.Context, from, to storage.Rack) (fault, err error) {
 	content, err := f.open(ctx, from)
 	if err != nil {
-		return blame(ctx, err)
+		return blame(ctx, from, err)
 	}
 	defer content.Close()
 	if err := to.Put(ctx, f.key, content); content.err != nil {
-		return blame(ctx, content.err)
+		return blame(ctx, from, content.err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -92,8 +92,13 @@ func (f file) copy(ctx context.Context, from, to storage.Rack) (fault, err error
 }
 
 // blame tells what is wrong with one file from what would fail every file.
-func blame(ctx context.Context, cause error) (fault, err error) {
-	if ctx.Err() != nil || errors.Is(cause, storage.ErrDown) {
+func blame(ctx context.Context, rack storage.Rack, cause error) (fault, err error) {
+	if errors.Is(cause, storage.ErrUnsupplied) {
+		// With every DataNode down, no file is any worse than another.
+		if _, err := holderOf(ctx, rack); err != nil {
+			return nil, cause
+		}
+	} else if ctx.Err() != nil || errors.Is(cause, storage.ErrDown) {
 		return nil, cause
 	}
 	return cause, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"path"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,11 +29,15 @@ const (
 
 // Keeper keeps the rack's copy of a catalog current.
 type Keeper struct {
-	catalog *catalog.Catalog
-	rack    storage.Rack
-	holder  string
-	scratch string
-	failing atomic.Bool // the latest flush failed
+	catalog      *catalog.Catalog
+	rack         storage.Rack
+	holder       string
+	scratch      string
+	mayBeEmptied bool
+	failing      atomic.Bool // the latest flush failed
+	refused      atomic.Bool
+
+	snapshotting sync.Mutex // or an older snapshot could land after a newer one
 
 	turn     *semaphore.Weighted // guards what follows
 	surveyed bool                // state is as the rack has it
@@ -85,6 +90,8 @@ func repeat(ctx context.Context, period time.Duration, step func() error) error 
 // note logs when flushing begins to fail, and when it works again.
 func (k *Keeper) note(ctx context.Context, err error) error {
 	switch {
+	case errors.Is(err, errRefused):
+		k.refused.Store(true)
 	case ctx.Err() != nil || k.failing.Swap(err != nil) == (err != nil):
 	case err != nil:
 		slog.WarnContext(ctx, "the catalog's changes are not reaching the server rack; they wait on this machine", "err", err)
@@ -105,6 +112,10 @@ func (k *Keeper) Settle(ctx context.Context) {
 	defer cancel()
 	_ = k.note(ctx, k.Flush(timed))
 }
+
+// Refused reports whether a flush has found that the rack is no longer the
+// catalog's. No write since can be called done.
+func (k *Keeper) Refused() bool { return k.refused.Load() }
 
 // Flush returns once the rack has every write that was committed before the
 // call. Callers who arrive during one flush share the next.
@@ -141,7 +152,7 @@ func (k *Keeper) inTurn(ctx context.Context, step func() error) (err error) {
 		k.begin(snapshot)
 	}
 	if !k.claimed {
-		if err := setHolder(ctx, k.rack, k.holder); err != nil {
+		if err := (claim{Holder: k.holder}).put(ctx, k.rack); err != nil {
 			return err
 		}
 		k.claimed = true
@@ -155,10 +166,11 @@ func (k *Keeper) putStretch(ctx context.Context) error {
 		through, err = k.catalog.WriteJournal(ctx, w, k.position)
 		return fmt.Sprintf(stretchName, k.position, through), err
 	})
-	if err == nil {
-		k.position, k.stretches = through, k.stretches+1
+	if err != nil {
+		return err
 	}
-	return err
+	k.position, k.stretches = through, k.stretches+1
+	return checkOpen(ctx, k.rack, k.holder)
 }
 
 func (k *Keeper) key(name string) string { return path.Join(folderOf(k.holder), name) }

@@ -10,7 +10,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"path"
 	"path/filepath"
 	"time"
 
@@ -30,16 +29,16 @@ func (s state) due(age time.Duration) bool {
 	return s.stretches > 0 && age >= snapshotEvery || int64(s.stretches) >= max(256, s.snapshot.Size/stretchCost)
 }
 
-// tend checks that the rack is still the catalog's, and takes a snapshot if one is due.
+// tend checks that the rack is as it was left, and takes a snapshot if one is due.
 func (k *Keeper) tend(ctx context.Context, last *time.Time) error {
 	var due bool
-	holder, err := holderOf(ctx, k.rack)
-	if err == nil {
-		err = k.inTurn(ctx, func() error {
-			due, k.surveyed = k.due(time.Since(*last)), holder == k.holder
-			return nil
-		})
-	}
+	err := k.inTurn(ctx, func() (err error) {
+		due = k.due(time.Since(*last))
+		if k.surveyed, err = exists(ctx, k.rack, k.snapshot.Key); err != nil {
+			return err
+		}
+		return checkOpen(ctx, k.rack, k.holder)
+	})
 	if err != nil || !due {
 		return err // a flush reports what is wrong with the rack
 	}
@@ -54,6 +53,11 @@ func (k *Keeper) tend(ctx context.Context, last *time.Time) error {
 // Snapshot puts a new snapshot on the rack, and removes all that it replaces.
 // Flushes go on meanwhile.
 func (k *Keeper) Snapshot(ctx context.Context) error {
+	k.snapshotting.Lock()
+	defer k.snapshotting.Unlock()
+	if err := checkOpen(ctx, k.rack, k.holder); err != nil {
+		return err
+	}
 	snapshot, err := k.putSnapshot(ctx)
 	if err != nil {
 		return err
@@ -61,18 +65,17 @@ func (k *Keeper) Snapshot(ctx context.Context) error {
 	if err := k.inTurn(ctx, func() error { k.begin(snapshot); return nil }); err != nil {
 		return err
 	}
-	return k.prune(ctx, snapshot)
-}
-
-// prune removes what a snapshot replaces, and the pieces of earlier holders.
-func (k *Keeper) prune(ctx context.Context, snapshot piece) error {
 	if err := k.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.TrimJournal(ctx, snapshot.through) }); err != nil {
 		return err
 	}
-	for entry, err := range k.rack.List(ctx, storage.CatalogFolder) {
-		if p, ok := parsePiece(entry); err == nil && ok && p.Key != snapshot.Key &&
-			(p.through <= snapshot.through || path.Dir(p.Key) != folderOf(k.holder)) {
-			err = k.rack.Remove(ctx, p.Key)
+	return prune(ctx, k.rack, folderOf(k.holder), func(p piece) bool { return p.Key != snapshot.Key && p.through <= snapshot.through })
+}
+
+// prune removes those of the pieces in a folder that are spent.
+func prune(ctx context.Context, rack storage.Rack, folder string, spent func(piece) bool) error {
+	for entry, err := range rack.List(ctx, folder) {
+		if p, ok := parsePiece(entry); err == nil && ok && spent(p) {
+			err = rack.Remove(ctx, p.Key)
 		}
 		if err != nil {
 			return err

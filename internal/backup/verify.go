@@ -100,7 +100,7 @@ func (v *verification) log(ctx context.Context, l catalog.LogFile) error {
 // file checks one file. If it is bad, and the spare rack has no better, file
 // calls otherwise, which returns media.ErrNotFound if it is no longer wanted.
 func (v *verification) file(ctx context.Context, f file, otherwise func(fault error) (Finding, error)) error {
-	fault, err := blame(ctx, f.verify(ctx, v.Stored))
+	fault, err := blame(ctx, v.Stored, f.verify(ctx, v.Stored))
 	if fault == nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (v *verification) clipLog(ctx context.Context, it media.Item) error {
 		return nil
 	}
 	_, err := cliplog.Load(ctx, v.Stored, it)
-	fault, err := blame(ctx, err)
+	fault, err := blame(ctx, v.Stored, err)
 	if fault == nil {
 		return err
 	}

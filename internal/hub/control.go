@@ -67,8 +67,8 @@ func (p *parts) takeOrder(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *parts) obey(ctx context.Context, o order, watcher backup.Watcher) (_ backup.Verified, err error) {
-	if err := p.catchUp(ctx); err != nil || o.Verify == nil {
-		return backup.Verified{}, err
+	if o.Verify == nil {
+		return backup.Verified{}, p.catchUp(ctx)
 	}
 	v := backup.Verify{
 		Catalog: p.data.catalog, Keeper: p.keeper, Index: p.library.Index, Fleet: p.library.Fleet, Transfers: p.transfers,
@@ -81,11 +81,7 @@ func (p *parts) obey(ctx context.Context, o order, watcher backup.Watcher) (_ ba
 		}
 		defer func() { err = errors.Join(err, closeRack(v.Spare)) }()
 	}
-	verified, err := v.Run(ctx)
-	if err == nil {
-		err = p.catchUp(ctx)
-	}
-	return verified, err
+	return v.Run(ctx)
 }
 
 // catchUp returns once the server rack has all that the catalog does, whichever

@@ -12,6 +12,7 @@ import (
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/storage/disk"
 )
 
 // What a data directory holds.
@@ -57,7 +58,7 @@ func lockData(dir string) (*data, error) {
 
 // openData locks a data directory, and opens or creates its catalog.
 func openData(ctx context.Context, dir string) (*data, error) {
-	if err := (&data{dir: dir}).checkOwn(); err != nil {
+	if err := (&data{dir: dir}).checkOwn(ctx); err != nil {
 		return nil, err
 	}
 	d, err := lockData(dir)
@@ -83,12 +84,12 @@ func (d *data) hasCatalog() bool {
 
 // checkOwn refuses a directory that is not a hub's and has folders that a hub
 // would take for its own, and empty.
-func (d *data) checkOwn() error {
+func (d *data) checkOwn(ctx context.Context) error {
 	if d.hasCatalog() {
 		return nil
 	}
 	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, incomingDir, uploadsDir, spoolDir, rangesDir, snapshotsDir} {
-		if entries, _ := os.ReadDir(d.path(name)); len(entries) > 0 {
+		for range disk.At(d.path(name)).List(ctx, ".") { //nolint:errcheck // a folder that cannot be read may hold some too
 			return fmt.Errorf("%s has files in %s but no %s; make one with \"hyraxtube restore\", or choose another --data", d.dir, name, catalogFile)
 		}
 	}

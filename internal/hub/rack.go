@@ -75,10 +75,17 @@ func (d *data) rackAddress(ctx context.Context, given string) (rackAddress, erro
 // in returns the address as the catalog in a data directory records it, which
 // for that directory's own rack lets the two be moved together.
 func (a rackAddress) in(dir string) string {
-	if own, _ := filepath.Abs(filepath.Join(dir, rackDir)); string(a) == own {
+	if a.is(rackAddress(filepath.Join(dir, rackDir))) {
 		return ""
 	}
 	return string(a)
+}
+
+// is reports whether two addresses are the same, or lead to one directory.
+func (a rackAddress) is(b rackAddress) bool {
+	one, errA := os.Stat(string(a))
+	other, errB := os.Stat(string(b))
+	return a == b || errA == nil && errB == nil && os.SameFile(one, other)
 }
 
 // serverRack is the rack in the layers through which the hub uses it. On a
@@ -111,6 +118,23 @@ func (d *data) openRack(address rackAddress, cacheSize int64) (*serverRack, erro
 		return nil, errors.Join(err, closeRack(direct))
 	}
 	return r, nil
+}
+
+// attach ties the catalog to its rack.
+func (d *data) attach(ctx context.Context, r *serverRack, emptied bool) (*backup.Keeper, error) {
+	a := backup.Attachment{Address: r.address.in(d.dir), Scratch: d.path(snapshotsDir), Emptied: emptied}
+	keeper, err := a.Attach(ctx, d.catalog, r.direct)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.address, err)
+	}
+	if _, err := os.Stat(d.path(rackDir)); err != nil || a.Address == "" {
+		return keeper, nil //nolint:nilerr // there is no rack of its own to have left
+	}
+	own, err := disk.Open(d.path(rackDir))
+	if err != nil {
+		return nil, err
+	}
+	return keeper, backup.Leave(ctx, own, a.Address)
 }
 
 // run passes on what waits for the rack, until ctx ends.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"hyraxtube/internal/backup"
 	"hyraxtube/internal/catalog"
@@ -56,24 +55,25 @@ func (d *data) restore(ctx context.Context, options RestoreOptions, watcher back
 			return err
 		}
 	}
-	from := to
+	r := backup.Restore{Address: to.in(d.dir), Dir: d.path(restoringDir), SkipUnreadable: options.SkipUnreadable, Watcher: watcher}
+	old := oldHub{address: to}
 	if options.From != "" {
-		if from, err = sourceRack(options.From); err != nil {
+		if old, err = d.openOldHub(ctx, options.From); err != nil {
 			return err
 		}
+		defer func() { err = errors.Join(err, old.close()) }()
 	}
-	r := backup.Restore{Address: to.in(d.dir), Dir: d.path(restoringDir), SkipUnreadable: options.SkipUnreadable, Watcher: watcher}
 	if r.To, err = to.open(); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeRack(r.To)) }()
-	if r.From = r.To; from != to {
-		if r.From, err = from.view(); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, closeRack(r.From)) }()
-	} else if err := d.drainInto(ctx, r.To); err != nil {
-		return err
+	switch {
+	case !old.address.is(to):
+		r.From, r.Catalog = old.rack, old.catalog
+	case old.catalog != nil:
+		return fmt.Errorf("%s is that hub's rack already; to keep it, copy the data directory in place of restoring it", to)
+	default:
+		r.From, r.Begin = r.To, func(ctx context.Context) error { return d.drainInto(ctx, r.To) }
 	}
 	path, err := r.Run(ctx)
 	if err != nil {
@@ -104,17 +104,4 @@ func (d *data) install(path string) error {
 		return err
 	}
 	return os.RemoveAll(d.path(restoringDir))
-}
-
-// sourceRack is parseRack, except that it also takes a data directory for the rack in it.
-func sourceRack(given string) (rackAddress, error) {
-	address, err := parseRack(given)
-	if err != nil || address.remote() {
-		return address, err
-	}
-	inner := filepath.Join(string(address), rackDir)
-	if _, err := os.Stat(filepath.Join(inner, storage.CatalogFolder)); err == nil {
-		return rackAddress(inner), nil
-	}
-	return address, nil
 }

@@ -225,3 +225,50 @@ func TestAStoppedHubLeavesOneSnapshotWithNothingDeletedInIt(t *testing.T) {
 		t.Errorf("the snapshot is not of the catalog as it is: %v", err)
 	}
 }
+
+func TestAHubThatWasReplacedAcknowledgesNothingAndHarmsNothing(t *testing.T) {
+	rack := t.TempDir()
+	s := newScene(t, hub.Config{Rack: rack})
+	it := photos(t, s, 1)[0]
+	_, err := hub.Restore(t.Context(), hub.RestoreOptions{Data: t.TempDir(), Rack: rack}, func(backup.Update) {})
+	hubtest.Must(t, err)
+	s.north.Send("PATCH", it.Path(), hubtest.Fields{"visibility": "private"}).Problem(503, "replaced")
+	s.moveTo(t, hub.RestoreOptions{Data: t.TempDir(), Rack: rack}) // which needs the second hub's snapshot
+	s.east.Get(it.Content()).Expect(200)
+}
+
+func TestARackThatWasLeftIsNeverRestoredFrom(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	deleted, first := photos(t, s, 1)[0], s.data
+	s.stop()
+	hubtest.Must(t, os.Remove(filepath.Join(first, "catalog.db")))
+	s.moveTo(t, hub.RestoreOptions{Data: first, From: first, Rack: t.TempDir()})
+	s.north.Do("DELETE", deleted.Path(), nil).Expect(204)
+	s.upload(t, mediatest.Photo{Name: "later.jpg"})
+	_, err := hub.Restore(t.Context(), hub.RestoreOptions{Data: t.TempDir(), From: first}, nil)
+	wantError(t, err, "stop it first")
+
+	s.moveTo(t, hub.RestoreOptions{Data: t.TempDir(), From: first})
+	if got := s.east.Search(s.event, "").Names(); got != "later.jpg" {
+		t.Errorf("the moved hub has %q", got)
+	}
+	empty := t.TempDir()
+	_, err = hub.Restore(t.Context(), hub.RestoreOptions{Data: empty, From: filepath.Join(first, "rack")}, nil)
+	wantError(t, err, "out of date")
+	hubtest.Start(t, hub.Config{Data: empty}) // a mistake leaves nothing in the way
+}
+
+func TestAnEmptyMountPointIsNotTakenForTheRack(t *testing.T) {
+	rack := t.TempDir()
+	s := newScene(t, hub.Config{Rack: rack})
+	photos(t, s, 1)
+	s.restart(t, func() {
+		hubtest.Must(t, os.RemoveAll(rack))
+		_, err := hub.Start(t.Context(), hub.Config{Data: s.data, Listen: "127.0.0.1:0"})
+		wantError(t, err, "mount its disk")
+		s.verify(t, hub.VerifyOptions{ForgetLost: true})
+	})
+	if got := s.east.Search(s.event, ""); got.Total != 0 {
+		t.Errorf("found %q", got.Names())
+	}
+}

@@ -59,7 +59,7 @@ func (t *Tool) CheckRack(given string) error {
 		return nil
 	}
 	address, err := parseRack(given)
-	if err == nil && string(address) != t.RackURL {
+	if err == nil && !address.is(rackAddress(t.RackURL)) {
 		err = fmt.Errorf("the rack of the hub in %s is %s, and not %s", t.data.dir, t.RackURL, address)
 	}
 	return err
@@ -74,18 +74,18 @@ func (t *Tool) CatchUp(ctx context.Context) error {
 // Verify checks every copy, and repairs what it can.
 func (t *Tool) Verify(ctx context.Context, options VerifyOptions, watcher backup.Watcher) (backup.Verified, error) {
 	if options.From != "" {
-		from, err := sourceRack(options.From)
+		from, err := parseRack(options.From)
 		if err != nil {
 			return backup.Verified{}, err
 		}
-		options.From = string(from)
+		options.From = string(from.orItsRack())
 	}
 	return t.order(ctx, order{Verify: &options}, watcher)
 }
 
 // order has the hub carry out an order or, if none is running, stands in for it.
 func (t *Tool) order(ctx context.Context, o order, watcher backup.Watcher) (_ backup.Verified, err error) {
-	p, err := assemble(ctx, Config{Data: t.data.dir})
+	p, err := assemble(ctx, Config{Data: t.data.dir, rackEmptied: o.Verify != nil && (o.Verify.ForgetLost || o.Verify.From != "")})
 	if errors.Is(err, errLocked) {
 		return t.send(ctx, o, watcher)
 	} else if err != nil {

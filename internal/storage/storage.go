@@ -14,6 +14,10 @@ import (
 // The error's text says which and what to do, in words meant for an operator.
 var ErrDown = errors.New("the server rack is down")
 
+// ErrUnsupplied marks, beside ErrDown, the failure to read one file from a rack
+// that may well be able to supply the others.
+var ErrUnsupplied = errors.New("the server rack cannot supply this file")
+
 // Rack keeps files under slash-separated keys. Its methods are safe for
 // concurrent use. Package storagetest checks an implementation.
 type Rack interface {

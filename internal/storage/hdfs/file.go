@@ -130,9 +130,15 @@ func (f *file) read(p []byte, offset, end int64) (int, error) {
 		}
 	}
 	_ = rd.Close()
-	return 0, down("no DataNode can supply the block of %s at byte %d (%v): start any that has stopped, and see `hdfs fsck %s -files -blocks -locations`",
-		f.name, offset, failure, shellWord(f.name))
+	return 0, unsupplied(fmt.Sprintf("no DataNode can supply the block of %s at byte %d (%v): start any that has stopped, and see `hdfs fsck %s -files -blocks -locations`",
+		f.name, offset, failure, shellWord(f.name)))
 }
+
+// unsupplied is the error for a block that is damaged, or whose DataNodes are down.
+type unsupplied string
+
+func (e unsupplied) Error() string { return string(e) }
+func (unsupplied) Unwrap() []error { return []error{storage.ErrDown, storage.ErrUnsupplied} }
 
 // borrow prefers the reader that is already at the offset.
 func (f *file) borrow(offset int64) (*reader, error) {

@@ -13,6 +13,10 @@ const (
 	width = 8
 	// failuresPerRound keeps a long backlog from hammering a remote that is down.
 	failuresPerRound = 32
+	// A file rests a further round for each so many of its bytes that were sent
+	// in vain, as they are when it is too big for the room that is left.
+	wastePerRound = 4 << 20
+	longestRest   = 60
 )
 
 // entry is a key for which something waits.
@@ -21,7 +25,8 @@ type entry struct {
 	size    int64
 	version int       // rises with each write
 	writers []*writer // who wait for its next attempt
-	failed  int       // the round of its latest failure
+	rests   int       // the last round in which it is not tried again
+	strides int       // of its bytes, that attempts have read
 
 	line  *list.List // nil while it is being sent
 	place *list.Element
@@ -121,8 +126,10 @@ func (q *queue) next() (attempt, bool) {
 	}
 	if first == nil && q.sending < width {
 		first = q.fresh.Front()
-		if retry := q.retries.Front(); first == nil && retry != nil && q.allowance > 0 && retry.Value.(*entry).failed < q.round {
-			first = retry
+		for retry := q.retries.Front(); first == nil && retry != nil && q.allowance > 0; retry = retry.Next() {
+			if retry.Value.(*entry).rests < q.round {
+				first = retry
+			}
 		}
 	}
 	if first == nil {
@@ -153,7 +160,7 @@ func (q *queue) finish(a attempt, err error) error {
 			q.lineUp(a.entry)
 			return
 		case err != nil:
-			a.failed = q.round
+			a.rests = q.round + min(a.strides*stride/wastePerRound, longestRest)
 			a.join(&q.retries)
 			q.allowance--
 			q.failures, q.failure = q.failures+1, err
@@ -182,6 +189,16 @@ func (q *queue) encourage(writers []*writer) {
 // newRound makes all that has failed due again.
 func (q *queue) newRound() {
 	q.update(func() { q.round, q.allowance = q.round+1, failuresPerRound })
+}
+
+// rouse is newRound, and ends longer rests too.
+func (q *queue) rouse() {
+	q.update(func() {
+		for _, e := range q.entries {
+			e.rests = 0
+		}
+	})
+	q.newRound()
 }
 
 // status is the queue at one moment.

@@ -56,9 +56,7 @@ func (r *Rack) Drain(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	before := r.queue.status()
-	if before.running {
-		r.queue.newRound()
-	} else {
+	if r.queue.rouse(); !before.running {
 		running.Go(func() { r.Run(ctx) })
 	}
 	for {
@@ -67,9 +65,9 @@ func (r *Rack) Drain(ctx context.Context) error {
 		case now.files == 0:
 			return nil
 		case ctx.Err() != nil:
-			return fmt.Errorf("%d files still wait for the server rack: %w", now.files, ctx.Err())
+			return fmt.Errorf("the server rack has yet to take %d of the spooled files: %w", now.files, ctx.Err())
 		case now.failures-before.failures >= min(now.files, failuresPerRound):
-			return fmt.Errorf("%d files still wait for the server rack: %w", now.files, now.failure)
+			return fmt.Errorf("the server rack has yet to take %d of the spooled files: %w", now.files, now.failure)
 		}
 		select {
 		case <-changed:
@@ -127,7 +125,10 @@ func (o *outgoing) ReadAt(p []byte, offset int64) (int, error) {
 	}
 	n, err := o.file.ReadAt(p, offset)
 	if (offset+int64(n))/stride > offset/stride {
-		o.queue.update(func() { o.queue.encourage(o.attempt.waiting) })
+		o.queue.update(func() {
+			o.attempt.strides++
+			o.queue.encourage(o.attempt.waiting)
+		})
 	}
 	return n, err
 }

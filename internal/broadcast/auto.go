@@ -19,8 +19,8 @@ const (
 )
 
 // idle reports whether the wall may, and needs to, choose something to follow what is on air.
-func (l Lineup) idle() bool {
-	return l.Event.AutoWall && !l.Blackout &&
+func (l Lineup) idle(now time.Time) bool {
+	return l.Event.FillsWall(now) && !l.Blackout &&
 		!slices.ContainsFunc(l.Queue, func(slot Slot) bool { return slot.Arrival.attainable() })
 }
 
@@ -58,7 +58,7 @@ func (s Show) fill(ctx context.Context) error {
 		return nil
 	}
 	return s.change(ctx, func(tx *catalog.Tx, l Lineup) error {
-		if _, ok, err := s.item(ctx, tx, chosen.Item.ID); !ok || !l.idle() {
+		if _, ok, err := s.item(ctx, tx, chosen.Item.ID); !ok || !l.idle(time.Now()) {
 			return err
 		}
 		cue := l.cue(chosen)

@@ -72,7 +72,7 @@ func (s Show) tend(ctx context.Context) error {
 			_ = cut.Close() // it was only read
 		}
 	}
-	if l.idle() && s.wallOpen() {
+	if l.idle(time.Now()) && s.wallOpen() {
 		return s.fill(ctx)
 	}
 	return nil

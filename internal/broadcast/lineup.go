@@ -45,7 +45,7 @@ func (l Lineup) next(now time.Time) *Slot {
 func (l Lineup) verdict(slot Slot, showable bool, now time.Time) media.Outcome {
 	cue := slot.Cue
 	switch onAir := !cue.Began.IsZero(); {
-	case !showable, cue.Auto && !l.Event.AutoWall:
+	case !showable, cue.Auto && !l.Event.FillsWall(now):
 		return media.Withdrawn
 	case onAir && l.Blackout:
 		return media.BlackedOut

@@ -44,6 +44,7 @@ func TestHowACueEnds(t *testing.T) {
 		state                              State
 		onAir                              time.Duration
 		auto, autoWall, blackout, withheld bool
+		sealed                             bool
 		want                               media.Outcome
 	}{
 		"waiting":                     {state: Ready},
@@ -56,10 +57,12 @@ func TestHowACueEnds(t *testing.T) {
 		"withheld while playing":      {onAir: second, withheld: true, want: media.Withdrawn},
 		"the wall's own":              {state: OnPhone, auto: true, autoWall: true},
 		"the wall's own, turned off":  {onAir: second, auto: true, want: media.Withdrawn},
+		"the wall's own, unrevealed":  {onAir: second, auto: true, autoWall: true, sealed: true, want: media.Withdrawn},
 		"the wall's own, away":        {state: Away, auto: true, autoWall: true, want: media.Withdrawn},
 		"the wall's own, undecodable": {state: Unusable, auto: true, autoWall: true, want: media.Failed},
 	} {
 		l, slot := Lineup{Blackout: tt.blackout}, cued("a", tt.state, time.Minute)
+		l.Event.UploadOnly = tt.sealed
 		if l.Event.AutoWall, slot.Cue.Auto = tt.autoWall, tt.auto; tt.onAir > 0 {
 			slot.Cue.Began = now.Add(-tt.onAir)
 		}

@@ -72,6 +72,10 @@ func (e Event) Sealed(now time.Time) bool {
 	return e.UploadOnly && (e.Reveal.IsZero() || now.Before(e.Reveal))
 }
 
+// FillsWall reports whether items reach the wall without being cued at a time.
+// What guests may not yet see, the wall does not show by itself.
+func (e Event) FillsWall(now time.Time) bool { return e.AutoWall && !e.Sealed(now) }
+
 // Outside reports whether a place is known to be outside the venue.
 func (e Event) Outside(p *Point) bool { return p != nil && e.Venue != nil && !e.Venue.Contains(*p) }
 

@@ -1,26 +1,21 @@
 // What script adds to the forms that create an event, lay it out and print its cards.
 
+import { canLocate, locate } from "./position";
+
 /** Has a button fill in the position beside it. */
 export function offerHere(button: HTMLButtonElement): void {
   const input = button.closest("fieldset")?.querySelector<HTMLInputElement>("[data-at]");
   const label = button.lastElementChild;
-  // Over plain HTTP the API is there, but always refuses.
-  if (!input || !label || !window.isSecureContext) return;
+  if (!input || !label || !canLocate) return;
   const idle = label.textContent;
   button.hidden = false;
-  button.addEventListener("click", () => {
+  button.addEventListener("click", async () => {
     label.textContent = "Locating…";
-    navigator.geolocation.getCurrentPosition(
-      ({ coords }) => {
-        label.textContent = idle;
-        input.value = `${coords.latitude.toFixed(5)}, ${coords.longitude.toFixed(5)}`;
-        for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
-      },
-      () => {
-        label.textContent = "No position; paste one instead";
-      },
-      { enableHighAccuracy: true, timeout: 15_000 },
-    );
+    const here = await locate().catch(() => undefined);
+    label.textContent = here ? idle : "No position; paste one instead";
+    if (!here) return;
+    input.value = `${here.lat.toFixed(5)}, ${here.lon.toFixed(5)}`;
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
   });
 }
 

@@ -1,5 +1,6 @@
 import { api } from "../api";
 import type { Circle, Point, VenueMap } from "../map/map";
+import { canLocate, locate } from "../position";
 import { find } from "./page";
 import { afterPause, type Search } from "./search";
 
@@ -35,14 +36,6 @@ export class PlacePicker {
     near.hidden = this.toggle.hidden = false;
     near.addEventListener("click", () => this.nearMe(find("span", near)));
     this.toggle.addEventListener("click", () => this.open(!!this.panel.hidden));
-
-    // A handle that is let go beside the pointer ends in a click on the map, which would move the circle there.
-    let pressed: MouseEvent | undefined;
-    this.panel.addEventListener("pointerdown", (down) => (pressed = down), true);
-    const unlessDragged = (click: MouseEvent) => {
-      if (pressed && click.detail && Math.hypot(click.x - pressed.x, click.y - pressed.y) > 10) click.stopPropagation();
-    };
-    this.panel.addEventListener("click", unlessDragged, true);
   }
 
   /** Has the map follow the search, if it is open. */
@@ -111,17 +104,11 @@ export class PlacePicker {
 
   /** Uses the browser's position; failing that the guest's section; and failing that, asks. */
   private async nearMe(label: HTMLElement): Promise<void> {
-    // Over plain HTTP the API is there, but always refuses.
-    if (isSecureContext && navigator.geolocation) {
+    if (canLocate) {
       label.textContent = "Locating…";
-      const here = await new Promise<GeolocationPosition | undefined>((resolve) =>
-        navigator.geolocation.getCurrentPosition(resolve, () => resolve(undefined), {
-          enableHighAccuracy: true,
-          timeout: 10_000,
-        }),
-      );
+      const here = await locate().catch(() => undefined);
       label.textContent = "Near me";
-      if (here) return this.narrow({ lat: here.coords.latitude, lon: here.coords.longitude, radius: NEAR });
+      if (here) return this.narrow({ ...here, radius: NEAR });
     }
     const section = document.querySelector<HTMLAnchorElement>("#my-section");
     if (section) this.search.go(new URLSearchParams(section.search));

@@ -53,6 +53,13 @@ export class Ground {
       this.thinning = requestAnimationFrame(() => this.thinLabels());
     });
     this.map.on("click", ({ latlng }) => this.pick(latlng));
+    // A handle that is let go beside the pointer ends in a click on the map, which would be taken as a pick.
+    let pressed: MouseEvent | undefined;
+    container.addEventListener("pointerdown", (down) => (pressed = down), true);
+    const unlessDragged = (click: MouseEvent) => {
+      if (pressed && click.detail && Math.hypot(click.x - pressed.x, click.y - pressed.y) > 10) click.stopPropagation();
+    };
+    container.addEventListener("click", unlessDragged, true);
     // The wheel scrolls the page until the map is chosen.
     this.map.on("focus", () => this.map.scrollWheelZoom.enable());
     this.map.on("blur", () => this.map.scrollWheelZoom.disable());

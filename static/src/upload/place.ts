@@ -1,5 +1,6 @@
 import { api } from "../api";
 import { openMap, type Point, type VenueMap } from "../map/map";
+import { locate } from "../position";
 import { count, part } from "./row";
 
 /** An item that has no position. */
@@ -92,17 +93,4 @@ export class PlaceOffer {
       part<HTMLButtonElement>(this.card, "#place-pinned").disabled = false;
     });
   }
-}
-
-function locate(): Promise<Point> {
-  return new Promise((resolve, reject) => {
-    navigator.geolocation.getCurrentPosition(
-      ({ coords }) => resolve({ lat: coords.latitude, lon: coords.longitude }),
-      ({ code, PERMISSION_DENIED }) =>
-        reject(
-          new Error(code === PERMISSION_DENIED ? "Location is blocked for this page." : "No position; try again."),
-        ),
-      { enableHighAccuracy: true, timeout: 15_000 },
-    );
-  });
 }

@@ -51,6 +51,7 @@ func New(lib *library.Library) http.Handler {
 	s.stream(s.zipOp(), s.zip)
 	s.stream(thumbnailOp(), s.thumbnail)
 	s.registerViewer()
+	s.registerOrganiser()
 	s.registerMe()
 	s.registerBroadcast()
 	return s.router

@@ -81,20 +81,7 @@ func (x *Index) apply(items []media.Item, through int64) {
 }
 
 // Await returns once searches show every change committed before the call.
-func (x *Index) Await(ctx context.Context) error {
-	head, _ := x.catalog.Head()
-	for {
-		shown, grew := x.shown.Get()
-		if shown >= head {
-			return nil
-		}
-		select {
-		case <-grew:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
+func (x *Index) Await(ctx context.Context) error { return x.catalog.Await(ctx, &x.shown) }
 
 // Search returns a page of the matches that the caller may see.
 func (x *Index) Search(caller access.Caller, q Query) (Page, error) {

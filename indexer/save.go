@@ -22,6 +22,13 @@ func (x *Index) Save(ctx context.Context) error {
 	return x.save(ctx)
 }
 
+// BetweenSaves runs do while no Save is under way, for one that forgets parts.
+func (x *Index) BetweenSaves(do func() error) error {
+	x.saving.Lock()
+	defer x.saving.Unlock()
+	return do()
+}
+
 // Mend reads every part on the rack, and rewrites those that are not as they
 // were recorded. It returns what was wrong with each of them, by its key.
 func (x *Index) Mend(ctx context.Context) (faults map[string]error, err error) {

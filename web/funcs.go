@@ -18,6 +18,9 @@ var funcs = template.FuncMap{
 	"dates":     dates,
 	"eventPath": eventPath,
 	"hasPrefix": strings.HasPrefix,
+	"lower":     strings.ToLower,
+	"number":    func(n int) string { return humanize.Comma(int64(n)) },
+	"roleName":  roleName,
 
 	"maxCaption":   func() int { return media.MaxCaptionLen },
 	"maxEventName": func() int { return library.MaxEventName },

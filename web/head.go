@@ -9,7 +9,8 @@ import (
 // head is the top of each of an event's pages.
 type head struct {
 	Event media.Event
-	Tabs  []tab
+	// Tabs are for taking part in the event, and Duties for organising it.
+	Tabs, Duties []tab
 }
 
 type tab struct {
@@ -20,24 +21,15 @@ type tab struct {
 // head returns the tabs that the caller's role has, and marks the one whose
 // path ends with current.
 func (site) head(v *visit, event media.Event, current string) head {
-	h := head{Event: event}
-	organises := v.caller.Organises(event.ID)
-	for _, t := range []struct {
-		label, path string
-		shown       bool
-	}{
-		{"Browse", "", true},
-		{"Add", "upload", true},
-		{"Mine", "mine", true},
-		{"Desk", "desk", v.caller.Broadcasts(event.ID)},
-		{"Dashboard", "dashboard", organises},
-		{"Review", "review", organises},
-		{"Guests", "guests", organises},
-		{"Invite", "invitation", organises},
-		{"Settings", "settings", organises},
-	} {
-		if t.shown {
-			h.Tabs = append(h.Tabs, tab{t.label, path.Join(eventPath(event.ID), t.path), t.path == current})
+	to := func(label, page string) tab { return tab{label, path.Join(eventPath(event.ID), page), page == current} }
+	h := head{Event: event, Tabs: []tab{to("Browse", ""), to("Add", "upload"), to("Mine", "mine")}}
+	if v.caller.Broadcasts(event.ID) {
+		h.Tabs = append(h.Tabs, to("Desk", "desk"))
+	}
+	if v.caller.Organises(event.ID) {
+		h.Duties = []tab{
+			to("Dashboard", "dashboard"), to("Review", "review"), to("Guests", "guests"),
+			to("Invite", "invitation"), to("Settings", "settings"), to("Finish", "finish"),
 		}
 	}
 	return h

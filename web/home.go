@@ -11,6 +11,7 @@ type homePage struct {
 	Organiser bool
 	Events    []media.Event
 	Form      form
+	Erasing   int // deleted events that still have files
 }
 
 // home asks a stranger for a code, and lists anyone else's events.
@@ -24,7 +25,11 @@ func (s site) renderHome(v *visit, status int, f form) error {
 	if err != nil {
 		return err
 	}
-	return v.render(status, "events", homePage{v.caller.Organiser, events, f})
+	erasing, err := s.lib.Erasing(v.Context(), v.caller)
+	if err != nil {
+		return err
+	}
+	return v.render(status, "events", homePage{v.caller.Organiser, events, f, erasing})
 }
 
 // enterCode takes a typed code to where its QR code would have led.

@@ -36,7 +36,7 @@ type Catalog struct {
 func Open(ctx context.Context, path string) (*Catalog, error) {
 	// One connection writes, so writers queue here and not in SQLite's sleeps.
 	// Without recursive triggers, the journal would miss a row that a REPLACE removes.
-	writer, err := connect(dsn(path)+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=FAST&_txlock=immediate&_recursive_triggers=1", 1)
+	writer, err := connect(dsn(path)+"&_journal_mode=WAL&_synchronous=FULL&_foreign_keys=1&_secure_delete=ON&_txlock=immediate&_recursive_triggers=1", 1)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/watch"
 )
 
 // changeBatch bounds the changes that a follower takes at once.
@@ -71,6 +72,22 @@ func (c *Catalog) Follow(ctx context.Context, after int64, apply func(items []me
 		case <-time.After(time.Second):
 			slog.ErrorContext(ctx, "following the change log failed; trying again", "after", after, "err", err)
 		case <-ctx.Done():
+		}
+	}
+}
+
+// Await returns once a follower has reached every change committed before the call.
+func (c *Catalog) Await(ctx context.Context, follower *watch.Value[int64]) error {
+	head, _ := c.Head()
+	for {
+		reached, grew := follower.Get()
+		if reached >= head {
+			return nil
+		}
+		select {
+		case <-grew:
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
 }

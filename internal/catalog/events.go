@@ -47,17 +47,17 @@ func (tx *Tx) SaveEvent(ctx context.Context, e media.Event) error {
 
 // Event returns the event with an id.
 func (r reads) Event(ctx context.Context, id media.EventID) (media.Event, error) {
-	return one(ctx, r, "event", scanEvent, `SELECT `+eventColumns+` FROM events WHERE id = ?`, id)
+	return one(ctx, r, "event", scanEvent, `SELECT `+eventColumns+` FROM events WHERE id = ? AND NOT deleted`, id)
 }
 
 // EventByCode returns the event that a join code admits to.
 func (r reads) EventByCode(ctx context.Context, code string) (media.Event, error) {
-	return one(ctx, r, "event", scanEvent, `SELECT `+eventColumns+` FROM events WHERE code = ?`, code)
+	return one(ctx, r, "event", scanEvent, `SELECT `+eventColumns+` FROM events WHERE code = ? AND NOT deleted`, code)
 }
 
 // Events returns every event, the latest first.
 func (r reads) Events(ctx context.Context) ([]media.Event, error) {
-	return all(ctx, r, scanEvent, `SELECT `+eventColumns+` FROM events ORDER BY starts DESC, id`)
+	return all(ctx, r, scanEvent, `SELECT `+eventColumns+` FROM events WHERE NOT deleted ORDER BY starts DESC, id`)
 }
 
 // ItemsNotDeleted returns an event's live items, and the lost ones, which may come back.

@@ -20,7 +20,7 @@ const leap = 1 << 32
 // Replay makes a catalog of the snapshot at path. It calls journal, which must
 // apply the later stretches in order. Any migration comes afterwards, in Open.
 func Replay(ctx context.Context, path string, journal func(apply func(stretch io.Reader) error) error) (err error) {
-	db, err := connect(dsn(path), 1)
+	db, err := connect(dsn(path)+"&_recursive_triggers=1", 1) // or the tallies would miss what a REPLACE removes
 	if err != nil {
 		return err
 	}

@@ -42,6 +42,6 @@ func (r reads) Census(ctx context.Context) (Census, error) {
 	return one(ctx, r, "census", func(rows *sql.Rows) (c Census, err error) {
 		err = rows.Scan(&c.Events, &c.Guests, &c.Items, &c.OnServer)
 		return c, err
-	}, `SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM guests), count(*), coalesce(sum(on_server), 0)
+	}, `SELECT (SELECT count(*) FROM events WHERE NOT deleted), (SELECT count(*) FROM guests), count(*), coalesce(sum(on_server), 0)
 		FROM items WHERE state = 'live'`)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"path"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -22,10 +23,7 @@ var errNoPicture = media.Errorf(media.ErrNotFound, "no picture can be made of th
 // Preview answers a GET or HEAD for an item's preview. If none came with the
 // item, it makes one from the few ranges of the original that it takes.
 func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item) error {
-	picture, err := d.storedPreview(r.Context(), it)
-	if errors.Is(err, fs.ErrNotExist) {
-		picture, err = d.makePreview(r.Context(), it)
-	}
+	picture, err := d.preview(r.Context(), it)
 	if err != nil {
 		return err
 	}
@@ -36,13 +34,36 @@ func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item
 	h.Set("Content-Type", "image/jpeg")
 	h.Set("X-Content-Type-Options", "nosniff")
 	h.Set("Cache-Control", "private, max-age=86400")
-	h.Set("Etag", `"`+string(it.ID)+`"`)
+	h.Set("Etag", `"`+path.Base(previewKey(it))+`"`)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(picture))
 	return nil
 }
 
+// EnsurePreview makes an item's preview if it has none yet.
+func (d *Delivery) EnsurePreview(ctx context.Context, it media.Item) error {
+	_, err := d.preview(ctx, it)
+	return err
+}
+
+// previewKey passes over what came with an item that is under review. A phone's
+// preview is its own word, and need not be a picture of the original.
+func previewKey(it media.Item) string {
+	if it.Review != "" {
+		return storage.CheckedPreviewKey(it.Owner, it.Digest)
+	}
+	return storage.PreviewKey(it.Owner, it.Digest)
+}
+
+func (d *Delivery) preview(ctx context.Context, it media.Item) ([]byte, error) {
+	picture, err := d.storedPreview(ctx, it)
+	if errors.Is(err, fs.ErrNotExist) {
+		return d.makePreview(ctx, it)
+	}
+	return picture, err
+}
+
 func (d *Delivery) storedPreview(ctx context.Context, it media.Item) ([]byte, error) {
-	f, err := d.previews.Open(ctx, storage.PreviewKey(it.Owner, it.Digest))
+	f, err := d.previews.Open(ctx, previewKey(it))
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +104,7 @@ func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []by
 		return nil, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	key := storage.PreviewKey(it.Owner, it.Digest)
+	key := previewKey(it)
 	if err := d.previews.Put(ctx, key, bytes.NewReader(picture)); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"hyraxtube/internal/broadcast"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/delivery"
+	"hyraxtube/internal/eraser"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/ingest/resumable"
@@ -19,6 +20,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/storage/gauge"
 	"hyraxtube/internal/studio"
 )
 
@@ -38,6 +40,8 @@ type Library struct {
 	Live     *live.Feed
 	Logs     *sensorarchive.Archive
 	Shows    *broadcast.Shows
+	Gauge    *gauge.Gauge
+	Eraser   *eraser.Eraser
 
 	// PublicURL is the scheme and host at which guests reach the hub.
 	PublicURL string

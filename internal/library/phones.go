@@ -76,7 +76,8 @@ func (l *Library) addPhone(ctx context.Context, hello phonelink.Hello, from neti
 	p.ID = media.NewID[media.PhoneID]()
 	key := access.KeyOf(hello.Credential)
 	_, e, err := l.Invited(ctx, hello, from)
-	if errors.Is(err, media.ErrNotFound) && hello.Told > 0 {
+	// An agent has checked its code before it calls with a credential.
+	if errors.Is(err, media.ErrNotFound) && (hello.Secret == "" || hello.Told > 0) {
 		return p, errEventGone
 	}
 	if err == nil && hello.Secret == "" {

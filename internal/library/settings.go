@@ -32,6 +32,9 @@ func (l *Library) EditEvent(ctx context.Context, caller access.Caller, id media.
 		if e, err = completeEvent(before, e, time.Now()); err != nil || reflect.DeepEqual(e, before) {
 			return nil, err
 		}
+		if !caller.Organiser && !e.KeepUntil.Equal(before.KeepUntil) {
+			return nil, errOrganiserDeletes
+		}
 		if err := tx.SaveEvent(ctx, e); err != nil {
 			return nil, err
 		}

@@ -77,7 +77,7 @@ func (l *Library) writeZip(ctx context.Context, z *pack.Zip, caller access.Calle
 		} else if err != nil {
 			return err
 		}
-		_, why, err := l.addToZip(ctx, z, caller, event, it)
+		_, why, err := l.addToZip(ctx, z, caller, event, it, io.Discard)
 		if err != nil {
 			return err
 		} else if why != "" {
@@ -97,9 +97,9 @@ func (l *Library) writeZip(ctx context.Context, z *pack.Zip, caller access.Calle
 }
 
 // addToZip adds what the caller may have of an item that they can see, within
-// any folders. It returns the file's path, or else why the item was left out.
-// After an error the zip is broken.
-func (l *Library) addToZip(ctx context.Context, z *pack.Zip, caller access.Caller, event media.Event, it media.Item, folders ...string) (path, why string, err error) {
+// any folders, and copies it to tee. It returns the file's path, or else why the
+// item was left out. After an error the file is cut short, or the zip broken.
+func (l *Library) addToZip(ctx context.Context, z *pack.Zip, caller access.Caller, event media.Event, it media.Item, tee io.Writer, folders ...string) (path, why string, err error) {
 	name, content, err := l.openContent(ctx, caller, it)
 	var file *bufio.Reader
 	if err == nil {
@@ -116,7 +116,7 @@ func (l *Library) addToZip(ctx context.Context, z *pack.Zip, caller access.Calle
 	path = z.Name(append(slices.Clip(folders), name)...)
 	w, err := z.Create(path, it.Start.In(event.Location()))
 	if err == nil {
-		_, err = file.WriteTo(w)
+		_, err = file.WriteTo(io.MultiWriter(w, tee))
 	}
 	return path, "", err
 }

@@ -5,6 +5,7 @@ package replicator
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 	"hyraxtube/internal/transfer"
+	"hyraxtube/internal/watch"
 )
 
 const (
@@ -30,9 +32,10 @@ type Replicator struct {
 	rack, previews storage.Rack
 	transfers      *transfer.Transfers
 	cursor         int64
-	copying        chan struct{} // holds a token for each copy being collected
-	items          storage.Locks // an item's is held to store or erase it, so that the two never cross
-	newlyWanted    chan struct{} // holds a token when the cache is worth another look
+	followed       watch.Value[int64] // the latest change that has been acted on
+	copying        chan struct{}      // holds a token for each copy being collected
+	items          storage.Locks      // an item's is held to store or erase it, so that the two never cross
+	newlyWanted    chan struct{}      // holds a token when the cache is worth another look
 
 	mu      sync.Mutex                          // guards what follows
 	storing map[media.ItemID]context.CancelFunc // cuts short the wait for the rack
@@ -76,6 +79,7 @@ func (r *Replicator) Run(ctx context.Context) {
 				unerased[it.ID] = it
 			}
 		}
+		r.followed.Set(through)
 		if len(unerased) > 0 || through-r.cursor < changesPerSave || ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -83,6 +87,10 @@ func (r *Replicator) Run(ctx context.Context) {
 		return r.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetCursor(ctx, follower, through) })
 	})
 }
+
+// Await returns once each item that was gone before the call has been erased,
+// or has failed to be.
+func (r *Replicator) Await(ctx context.Context) error { return r.catalog.Await(ctx, &r.followed) }
 
 // erase removes every file of an item that is gone.
 func (r *Replicator) erase(ctx context.Context, it media.Item) error {
@@ -92,6 +100,9 @@ func (r *Replicator) erase(ctx context.Context, it media.Item) error {
 	// as a new one, which has the same preview.
 	latest, err := r.catalog.ItemWith(ctx, it.Owner, it.Digest)
 	back := latest.State == media.Live
+	if errors.Is(err, media.ErrNotFound) { // its event was deleted
+		err = nil
+	}
 	if err != nil || back && latest.ID == it.ID {
 		return err
 	}
@@ -99,5 +110,6 @@ func (r *Replicator) erase(ctx context.Context, it media.Item) error {
 	if err := storage.RemoveItem(ctx, r.rack, it); err != nil || back {
 		return err
 	}
-	return r.previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest))
+	return errors.Join(r.previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest)),
+		r.previews.Remove(ctx, storage.CheckedPreviewKey(it.Owner, it.Digest)))
 }

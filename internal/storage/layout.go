@@ -48,8 +48,16 @@ func itemKey(it media.Item, folder, extension string) string {
 // PreviewKey returns the key of an item's preview, in the rack that the hub
 // keeps for those. A phone's preview is stored before its item has an id.
 func PreviewKey(owner media.GuestID, file media.Digest) string {
-	return fmt.Sprintf("%s/%s/%s.jpg", owner[:2], owner, file)
+	return fmt.Sprintf("%s/%s.jpg", PreviewFolder(owner), file)
 }
+
+// CheckedPreviewKey is PreviewKey for a preview that only the hub may make.
+func CheckedPreviewKey(owner media.GuestID, file media.Digest) string {
+	return fmt.Sprintf("%s/%s.checked.jpg", PreviewFolder(owner), file)
+}
+
+// PreviewFolder returns the folder of a guest's previews.
+func PreviewFolder(owner media.GuestID) string { return string(owner[:2] + "/" + owner) }
 
 // RemoveItem removes every file that an item can have on the server rack.
 func RemoveItem(ctx context.Context, rack Rack, it media.Item) error {

@@ -68,7 +68,7 @@ func (s *Studio) follow(ctx context.Context) {
 	for _, id := range shelved {
 		// If the catalog cannot say, erasing is the safe side.
 		if _, err := s.catalog.Item(ctx, id); err != nil && ctx.Err() == nil {
-			if err := s.erase(id); err != nil {
+			if err := s.Erase(id); err != nil {
 				slog.ErrorContext(ctx, "erasing an item's renditions failed", "item", id, "err", err)
 			}
 		}
@@ -76,16 +76,16 @@ func (s *Studio) follow(ctx context.Context) {
 	s.catalog.Follow(ctx, head, func(items []media.Item, _ int64) (err error) {
 		for _, it := range items {
 			if it.State != media.Live {
-				err = errors.Join(err, s.erase(it.ID))
+				err = errors.Join(err, s.Erase(it.ID))
 			}
 		}
 		return err
 	})
 }
 
-// erase stops an item's jobs and removes its renditions. A job that has not yet
+// Erase stops an item's jobs and removes its renditions. A job that has not yet
 // begun finds for itself that the item is gone.
-func (s *Studio) erase(id media.ItemID) error {
+func (s *Studio) Erase(id media.ItemID) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, j := range s.queue {

@@ -19,3 +19,6 @@ each<HTMLElement>("[data-record]", async (page) => (await import("./record/page"
 each<HTMLElement>("[data-desk]", async (desk) => (await import("./broadcast/desk")).enhance(desk));
 each<HTMLElement>("[data-wall]", async (screen) => (await import("./broadcast/wall")).enhance(screen));
 each<HTMLFormElement>("[data-mine]", async (form) => (await import("./mine")).countSelection(form));
+each<HTMLElement>("[data-review]", async (queue) => (await import("./organiser/queue")).enhance(queue));
+each<HTMLElement>("[data-fresh]", async (part) => (await import("./organiser/fresh")).keepFresh(part));
+each<HTMLInputElement>("[data-select]", (input) => input.select());

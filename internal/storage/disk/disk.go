@@ -88,6 +88,18 @@ func (r *Rack) Remove(_ context.Context, key string) error {
 	return sync(filepath.Dir(path))
 }
 
+// RemoveFolder serves storage.RemoveFolder.
+func (r *Rack) RemoveFolder(folder string) error {
+	path, err := r.path(folder)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(path), sync(filepath.Dir(path)))
+}
+
 // List implements storage.Rack.
 func (r *Rack) List(ctx context.Context, folder string) iter.Seq2[storage.Entry, error] {
 	return func(yield func(storage.Entry, error) bool) {

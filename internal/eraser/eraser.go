@@ -1,0 +1,110 @@
+// Package eraser deletes events. One short write ends an event for everyone.
+// Its rows and files then go in steps that each bear repeating, so neither a
+// crash nor a server rack that is down leaves anything behind.
+package eraser
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"hyraxtube/indexer"
+	"hyraxtube/internal/backup"
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/replicator"
+	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/storage"
+	"hyraxtube/internal/studio"
+)
+
+// Eraser is made by filling in its exported fields.
+type Eraser struct {
+	Catalog        *catalog.Catalog
+	Rack, Previews storage.Rack
+	// Drain returns once no write or removal waits for the server rack.
+	Drain      func(context.Context) error
+	Fleet      *fleet.Fleet
+	Index      *indexer.Index
+	Replicator *replicator.Replicator
+	Studio     *studio.Studio
+	Logs       *sensorarchive.Archive
+	Keeper     *backup.Keeper
+
+	scrubbed map[media.EventID]bool // those that wait only for the server rack; Run owns it
+}
+
+// Delete deletes an event, unless check, which sees it as it is at that instant,
+// returns an error. Run erases what it leaves.
+func (e *Eraser) Delete(ctx context.Context, id media.EventID, check func(media.Event) error) error {
+	var phones map[media.GuestID][]media.PhoneID
+	err := e.Catalog.Write(ctx, func(tx *catalog.Tx) error {
+		event, err := tx.Event(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := check(event); err != nil {
+			return err
+		}
+		if phones, err = tx.PhonesIn(ctx, id); err != nil {
+			return err
+		}
+		return tx.DeleteEvent(ctx, id)
+	})
+	if err != nil {
+		return err
+	}
+	slog.InfoContext(ctx, "event deleted", "event", id)
+	for guest := range phones {
+		e.Fleet.Dismiss(ctx, guest)
+	}
+	return nil
+}
+
+// Run deletes each event at its KeepUntil, and erases deleted ones, until ctx ends.
+func (e *Eraser) Run(ctx context.Context) {
+	e.scrubbed = map[media.EventID]bool{}
+	complaints := rate.Sometimes{Interval: time.Minute}
+	for tick := time.Tick(time.Second); ; {
+		if err := errors.Join(e.expire(ctx, time.Now()), e.eraseAll(ctx)); err != nil && ctx.Err() == nil {
+			complaints.Do(func() {
+				slog.WarnContext(ctx, "a deleted event is not yet all erased; it will be tried again", "err", err)
+			})
+		}
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+var errKept = errors.New("the event's time is not up")
+
+func (e *Eraser) expire(ctx context.Context, now time.Time) error {
+	due := func(event media.Event) error {
+		if event.KeepUntil.IsZero() || now.Before(event.KeepUntil) {
+			return errKept
+		}
+		return nil
+	}
+	events, err := e.Catalog.Events(ctx)
+	for _, event := range events {
+		if due(event) == nil {
+			err = errors.Join(err, e.Delete(ctx, event.ID, due))
+		}
+	}
+	return err
+}
+
+func (e *Eraser) eraseAll(ctx context.Context) error {
+	deleted, err := e.Catalog.DeletedEvents(ctx)
+	for _, id := range deleted {
+		err = errors.Join(err, e.erase(ctx, id))
+	}
+	return err
+}

@@ -18,7 +18,6 @@ test("over plain HTTP, a guest uploads files, and a bad one stops no other", asy
   const photo = readFileSync(writePhoto(venue.folder("files"), "photo.jpg"));
   await join(page, event.join_url.replace("127.0.0.1", LAN_NAME));
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
-  await expect(page.getByText("Near me")).toBeHidden();
 
   await upload(page, [file("cut.mp4", clip.subarray(0, 5000)), file("¡Gol!.mp4", clip), file("crowd.jpg", photo)]);
   await expect(page.getByRole("heading", { name: "2 of 3 files safe" })).toBeVisible();

@@ -9,7 +9,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
-	"time"
 )
 
 // hub is a client of the hub's API.
@@ -27,11 +26,6 @@ type item struct {
 	Guest         string `json:"guest"`
 	QualitySource string `json:"quality_source"`
 	Available     bool   `json:"available"`
-}
-
-func (h hub) createEvent(ctx context.Context, name, zone string, start time.Time) (e event, err error) {
-	err = h.callJSON(ctx, http.MethodPost, "/events", h.adminToken, map[string]any{"name": name, "zone": zone, "start": start}, &e)
-	return e, err
 }
 
 func (h hub) join(ctx context.Context, e event, name string) (token string, err error) {

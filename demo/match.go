@@ -27,7 +27,7 @@ func (d *demo) play(ctx context.Context) (err error) {
 	if d.hub, err = d.startHub(ctx); err != nil {
 		return err
 	}
-	if d.event, err = d.hub.createEvent(ctx, eventName, "Europe/London", kickOff); err != nil {
+	if d.event, err = d.hub.createEvent(ctx, kickOff); err != nil {
 		return err
 	}
 	for _, g := range guests {
@@ -68,6 +68,9 @@ Both links work side by side in one browser. The guest is %q,
 who uploaded and captioned a few items. The rest are still on the phones.
 %q keeps no sensor log, so those clips are rated from their picture.
 %q has gone home, so those originals are away.
+
+Map shows where in the stadium each clip was shot. As the organiser, open
+Desk and choose "Open the wall": what you cue on the desk plays on the wall.
 
 A new clip comes every half minute. Ctrl-C ends the demo and removes its data.
 `

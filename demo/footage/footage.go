@@ -67,7 +67,7 @@ func (t Take) writeClip(ctx context.Context, path string) error {
 	defer os.Remove(soundPath)
 
 	film := t.shoot(768, 432)
-	lat, lon := t.Seat.place()
+	lat, lon := t.Seat.Place()
 	cmd := exec.CommandContext(ctx, "ffmpeg", "-v", "error",
 		"-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", film.size.X, film.size.Y), "-r", fmt.Sprint(frameRate), "-i", "-",
 		"-f", "f32le", "-ar", fmt.Sprint(sampleRate), "-i", "file:"+soundPath,

@@ -43,7 +43,7 @@ func TestFilesStateTheirTake(t *testing.T) {
 		if !facts.Start.Equal(take.Start()) || facts.Duration.Round(100*time.Millisecond) != length || facts.Width >= facts.Height {
 			t.Errorf("%s: got %+v, want a portrait of %v from %v", take.Name(), facts, length, take.Start())
 		}
-		lat, lon := camera.Seat.place()
+		lat, lon := camera.Seat.Place()
 		if !take.IsPhoto() && (facts.Place == nil || facts.Place.Distance(media.Point{Lat: lat, Lon: lon}) > 2) {
 			t.Errorf("%s: shot at %v, want %v, %v", take.Name(), facts.Place, lat, lon)
 		}

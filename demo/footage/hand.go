@@ -56,7 +56,7 @@ func (h hand) push(w tremor, t float64) vec {
 func (t Take) Log() []byte {
 	const hertz, gravity = 50, 9.81
 	hand := t.hand()
-	lat, lon := t.Seat.place()
+	lat, lon := t.Seat.Place()
 	log := []byte("time,x,y,z,lat,lon\n")
 	for i := (t.From - 1) * hertz; i <= (t.To+1)*hertz; i++ {
 		second := float64(i) / hertz

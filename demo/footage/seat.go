@@ -37,9 +37,15 @@ func (s Seat) eye() vec {
 	}[s.Stand]
 }
 
-// place puts the seat on the globe. The stadium stands on London's Hackney Marshes.
-func (s Seat) place() (lat, lon float64) {
-	const centreLat, centreLon, metresInDegree = 51.5565, -0.0295, 111_195
+// Where the centre spot is. The stadium stands on London's Hackney Marshes.
+const (
+	CentreLat = 51.5565
+	CentreLon = -0.0295
+)
+
+// Place puts the seat on the globe.
+func (s Seat) Place() (lat, lon float64) {
+	const metresInDegree = 111_195
 	eye := s.eye()
-	return centreLat + eye.y/metresInDegree, centreLon + eye.x/metresInDegree/math.Cos(centreLat*math.Pi/180)
+	return CentreLat + eye.y/metresInDegree, CentreLon + eye.x/metresInDegree/math.Cos(CentreLat*math.Pi/180)
 }

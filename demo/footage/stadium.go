@@ -20,6 +20,7 @@ const (
 	rowDepth, seatWidth   = 0.9, 0.6
 	rake                  = 0.6 // how much a stand rises in a metre
 	rows                  = 26
+	visitorsFrom          = 25 // the Blues' supporters sit east of this
 )
 
 var (
@@ -79,23 +80,29 @@ func stadium(eye, ray vec) color.RGBA {
 	case toEnd < toSide:
 		return crowd(at.y, row, at.x > 0)
 	}
-	return crowd(at.x, row, at.x > 25)
+	return crowd(at.x, row, at.x > visitorsFrom)
 }
 
 func pitch(at vec) color.RGBA {
-	if marked(math.Abs(at.x), math.Abs(at.y)) {
+	const lineWidth = 0.22
+	if marked(math.Abs(at.x), math.Abs(at.y), lineWidth) {
 		return white
 	}
-	grass := rgb(0x3f9440)
-	if int(math.Floor(at.x/(goalLine/9)))&1 == 0 {
-		grass = rgb(0x51a84c)
+	return mix(mown(at.x), rgb(0x27582a), float64(speckle(at.x*4, at.y*4)%16+speckle(at.x*0.8, at.y*0.8)%6)/110)
+}
+
+// mown returns the colour of the mower's stripe.
+func mown(x float64) color.RGBA {
+	if int(math.Floor(x/(goalLine/9)))&1 == 0 {
+		return rgb(0x51a84c)
 	}
-	return mix(grass, rgb(0x27582a), float64(speckle(at.x*4, at.y*4)%16+speckle(at.x*0.8, at.y*0.8)%6)/110)
+	return rgb(0x3f9440)
 }
 
 // marked reports whether a place in one quarter of the pitch is on a line.
-func marked(x, y float64) bool {
-	const halfWidth, radius = 0.11, 9.15
+func marked(x, y, lineWidth float64) bool {
+	const radius = 9.15
+	halfWidth := lineWidth / 2
 	on := func(distance float64) bool { return math.Abs(distance) < halfWidth }
 	out := goalLine - x
 	if out < -halfWidth || y > touchLine+halfWidth {

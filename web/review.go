@@ -34,6 +34,10 @@ func (c reviewCard) Token() string {
 	return decisionToken(library.Decision{Item: c.ID, Seen: c.Seen(), Was: &c.Review})
 }
 
+// Preview has a URL of its own, since the browser may have kept the phone's
+// preview from before the item came under review.
+func (c reviewCard) Preview() string { return c.item.Preview() + "?review=" + string(c.Review) }
+
 // Seen goes with an approval, to say which caption the organiser read.
 func (it item) Seen() string { return library.SeenOf(it.Caption) }
 

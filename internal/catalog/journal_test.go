@@ -66,9 +66,10 @@ func TestASnapshotAndItsJournalMakeTheSameCatalog(t *testing.T) {
 			it.Delete()
 		default:
 			it.Caption, it.Rating.Quality = rapid.String().Draw(r, "caption"), rapid.Float64().Draw(r, "quality")
-			it.Size = rapid.Int64().Draw(r, "size")
+			it.Asked, it.Size = rapid.Int().Draw(r, "any integer"), rapid.Int64Range(1, media.MaxFileSize).Draw(r, "size")
+			it.OnServer = rapid.Bool().Draw(r, "on the server")
 		}
-		if err := tx.SetFollowed(ctx, first.Phone, it.Size); err != nil {
+		if err := tx.SetFollowed(ctx, first.Phone, int64(it.Asked)); err != nil {
 			return err
 		}
 		return tx.Save(ctx, &it)
@@ -104,6 +105,8 @@ func TestASnapshotAndItsJournalMakeTheSameCatalog(t *testing.T) {
 		if got, want := dump(t, restored), dump(t, c); !reflect.DeepEqual(got, want) {
 			r.Fatalf("restored\n%q\nwant\n%q", got, want)
 		}
+		wantTrueTallies(t, c)
+		wantTrueTallies(t, restored)
 	})
 }
 
@@ -132,5 +135,17 @@ func TestATrimmedJournalDoesNotPretendToReachBack(t *testing.T) {
 	}
 	if _, err := c.WriteJournal(t.Context(), io.Discard, last-1); err == nil {
 		t.Error("it wrote a stretch with a hole in it")
+	}
+}
+
+// wantTrueTallies compares what the triggers have kept with a count of the items.
+func wantTrueTallies(t *testing.T, c *Catalog) {
+	t.Helper()
+	const kept, counted = `SELECT * FROM tallies WHERE originals != 0 OR items != 0 OR bytes != 0`,
+		`SELECT event, guest, phones, wanted, private, review, sum(items), count(*), sum(bytes) FROM tallied GROUP BY 1, 2, 3, 4, 5, 6`
+	wrong, err := one(t.Context(), c.reads, "count", scanValue[int],
+		`SELECT (SELECT count(*) FROM (`+kept+` EXCEPT `+counted+`)) + (SELECT count(*) FROM (`+counted+` EXCEPT `+kept+`))`)
+	if wrong != 0 || err != nil {
+		t.Fatalf("%d tallies are wrong: %v", wrong, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -67,16 +68,24 @@ func (e *Eraser) Delete(ctx context.Context, id media.EventID, check func(media.
 
 // Run deletes each event at its KeepUntil, and erases deleted ones, until ctx ends.
 func (e *Eraser) Run(ctx context.Context) {
+	var expirer sync.WaitGroup
+	defer expirer.Wait()
+	// Erasing one event can take long, and must not make another late.
+	expirer.Go(func() { repeat(ctx, "deleting an event at its time failed", e.expire) })
 	e.scrubbed = map[media.EventID]bool{}
+	repeat(ctx, "a deleted event is not yet all erased", e.eraseAll)
+}
+
+func repeat(ctx context.Context, trouble string, step func(context.Context) error) {
 	complaints := rate.Sometimes{Interval: time.Minute}
-	for tick := time.Tick(time.Second); ; {
-		if err := errors.Join(e.expire(ctx, time.Now()), e.eraseAll(ctx)); err != nil && ctx.Err() == nil {
-			complaints.Do(func() {
-				slog.WarnContext(ctx, "a deleted event is not yet all erased; it will be tried again", "err", err)
-			})
+	for {
+		pause := time.Second
+		if err := step(ctx); err != nil && ctx.Err() == nil {
+			complaints.Do(func() { slog.WarnContext(ctx, trouble+"; it will be tried again", "err", err) })
+			pause = 5 * time.Second
 		}
 		select {
-		case <-tick:
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return
 		}
@@ -85,9 +94,9 @@ func (e *Eraser) Run(ctx context.Context) {
 
 var errKept = errors.New("the event's time is not up")
 
-func (e *Eraser) expire(ctx context.Context, now time.Time) error {
+func (e *Eraser) expire(ctx context.Context) error {
 	due := func(event media.Event) error {
-		if event.KeepUntil.IsZero() || now.Before(event.KeepUntil) {
+		if event.KeepUntil.IsZero() || time.Now().Before(event.KeepUntil) {
 			return errKept
 		}
 		return nil

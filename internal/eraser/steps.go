@@ -55,7 +55,9 @@ func (e *Eraser) eraseLocally(ctx context.Context, id media.EventID) error {
 			return err
 		}
 	}
-	empty := func() error { return e.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.EmptyEvent(ctx, id) }) }
+	empty := func() error {
+		return e.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.EmptyEvent(ctx, id) })
+	}
 	if err := e.Index.BetweenSaves(empty); err != nil {
 		return err
 	}

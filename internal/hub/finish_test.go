@@ -147,3 +147,15 @@ func TestAnExportHoldsOnlyWhatItMayAndAdmitsDamage(t *testing.T) {
 		t.Errorf("with a damaged copy: %+v", m)
 	}
 }
+
+func TestAnExportOutlivesAPhoneThatFailsPartWay(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	h := s.hold(t, mediatest.Clip{Padding: 8 << 20})
+	s.upload(t, mediatest.Photo{})
+	h.bytes[len(h.bytes)-1] ^= 1
+	hubtest.Must(t, os.WriteFile(h.file.Path, h.bytes, 0o600))
+	m, _ := s.export(t, "")
+	if m.Complete || len(m.Files) != 1 || len(m.Missing) != 1 || m.Missing[0].Path == "" || !strings.Contains(m.Missing[0].Why, "cut short") {
+		t.Errorf("the manifest is %+v", m)
+	}
+}

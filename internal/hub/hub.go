@@ -26,6 +26,7 @@ type Config struct {
 	RackCache int64 // bytes of a rack in HDFS to keep on the local disk
 	// RenditionCache is the bytes of renditions to keep; 0 is the default.
 	RenditionCache int64
+	rackEmptied    bool // as in backup.Attachment
 	// AdminToken is the organiser's credential, in place of the stored one.
 	AdminToken string
 	// VenueNets is the venue's network; by default, the hub's own private subnets.
@@ -112,6 +113,8 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })
 	h.workers.Go(func() { h.library.Shows.Run(ctx) })
 	h.workers.Go(func() { h.library.Uploads.Run(ctx) })
+	h.workers.Go(func() { h.library.Gauge.Run(ctx) })
+	h.workers.Go(func() { h.library.Eraser.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
 	h.workers.Go(func() { h.logs.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"hyraxtube/indexer"
@@ -12,6 +11,7 @@ import (
 	"hyraxtube/internal/backup"
 	"hyraxtube/internal/broadcast"
 	"hyraxtube/internal/delivery"
+	"hyraxtube/internal/eraser"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/ingest/resumable"
@@ -21,6 +21,7 @@ import (
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/sensorarchive"
 	"hyraxtube/internal/storage/disk"
+	"hyraxtube/internal/storage/gauge"
 	"hyraxtube/internal/studio"
 	"hyraxtube/internal/transfer"
 	"hyraxtube/summarizer"
@@ -74,9 +75,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			err = errors.Join(err, closeRack(layers.direct))
 		}
 	}()
-	keeper, err := backup.Attach(ctx, d.catalog, layers.direct, address.in(d.dir), d.path(snapshotsDir))
+	keeper, err := d.attach(ctx, layers, config.rackEmptied)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", address, err)
+		return nil, err
 	}
 	rack := layers.cached
 	previews, err := disk.Open(d.path(previewsDir))
@@ -120,13 +121,18 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		logs:       logs,
 		summarizer: summarizer.New(d.catalog, rack, phones, index),
 		library: &library.Library{
-			Catalog:   d.catalog,
-			Gate:      access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),
-			Failures:  access.NewFailures(),
-			Index:     index,
-			Fleet:     phones,
-			Live:      live.New(d.catalog),
-			Logs:      logs,
+			Catalog:  d.catalog,
+			Gate:     access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),
+			Failures: access.NewFailures(),
+			Index:    index,
+			Fleet:    phones,
+			Live:     live.New(d.catalog),
+			Logs:     logs,
+			Gauge:    gauge.New(layers.direct, layers.spool),
+			Eraser: &eraser.Eraser{
+				Catalog: d.catalog, Rack: rack, Previews: previews, Drain: layers.drain, Fleet: phones,
+				Index: index, Replicator: copier, Studio: renditions, Logs: logs, Keeper: keeper,
+			},
 			Ingest:    in,
 			Uploads:   uploads,
 			Delivery:  deliverer,

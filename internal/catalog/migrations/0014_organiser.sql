@@ -23,7 +23,7 @@ CREATE TABLE tallies (
 ) STRICT, WITHOUT ROWID;
 
 -- What each live item adds to the tallies.
-CREATE VIEW tallied AS SELECT number, event, guest, iif(on_server, '', concat_ws(',', phone, nullif(spares, ''))) AS phones,
+CREATE VIEW tallied AS SELECT number, event, guest, iif(on_server, '', rtrim(coalesce(phone, '') || ',' || spares, ',')) AS phones,
     NOT on_server AND (wanted OR asked > 1) AS wanted, visibility = 'private' AS private, review,
     pair = '' OR kind = 'photo' AS items, size AS bytes FROM items WHERE state = 'live';
 

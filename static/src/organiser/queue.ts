@@ -34,7 +34,7 @@ class Queue {
         if (this.sent.size === 0 || page.querySelector("#result .bad")) renew("result", page);
         this.add(page, undoing);
       } catch (error) {
-        this.say(`Nothing was changed: ${(error as Error).message}.`);
+        this.say(`That may not have been saved: ${(error as Error).message}.`);
       }
     });
   }

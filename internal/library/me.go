@@ -66,7 +66,27 @@ func (l *Library) EditMe(ctx context.Context, caller access.Caller, id media.Eve
 		if err := p.apply(&me, event); err != nil || me == before {
 			return err
 		}
+		if me.Name != before.Name {
+			if err := withdrawCues(ctx, tx, me); err != nil {
+				return err
+			}
+		}
 		return tx.SaveGuest(ctx, me)
 	})
 	return me, err
+}
+
+// withdrawCues takes a guest's items off the wall and out of its queue. The
+// wall credits them by name, and a cue approves only the name that they had.
+func withdrawCues(ctx context.Context, tx *catalog.Tx, g media.Guest) error {
+	cues, err := tx.OpenCues(ctx, g.Event)
+	for _, cue := range cues {
+		if cue.Guest == g.ID {
+			cue.Outcome = media.Withdrawn
+			if err := tx.SaveCue(ctx, cue); err != nil {
+				return err
+			}
+		}
+	}
+	return err
 }

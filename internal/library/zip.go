@@ -39,7 +39,7 @@ func (l *Library) ServeZip(w http.ResponseWriter, r *http.Request, caller access
 		return err
 	}
 	mediahttp.StreamAttachment(w, r, pack.SafeName(event.Name+".zip"), "application/zip", func(w io.Writer) error {
-		return l.writeZip(ctx, pack.NewZip(w), caller, event, ids)
+		return l.writeZip(ctx, pack.NewZip(w), caller.Key, event, ids)
 	})
 	return nil
 }
@@ -66,11 +66,18 @@ func (l *Library) zippable(ctx context.Context, caller access.Caller, event medi
 	return ids, nil
 }
 
-func (l *Library) writeZip(ctx context.Context, z *pack.Zip, caller access.Caller, event media.Event, ids []media.ItemID) error {
+func (l *Library) writeZip(ctx context.Context, z *pack.Zip, by access.Key, event media.Event, ids []media.ItemID) error {
 	var missing strings.Builder
 	missingPath := z.Name(missingFile) // before a guest's file can take it
 	for _, id := range ids {
-		// A zip can take an hour, in which an owner may think again.
+		// A zip can take an hour, in which an owner may think again and the caller be blocked.
+		caller, err := l.Gate.Recall(ctx, by)
+		if err == nil {
+			_, err = l.Event(ctx, caller, event.ID)
+		}
+		if err != nil {
+			return err
+		}
 		it, err := l.visible(ctx, caller, id)
 		if errors.Is(err, media.ErrNotFound) {
 			continue

@@ -14,6 +14,9 @@ import (
 	"hyraxtube/internal/media"
 )
 
+// maxFormFiles bounds the outcomes that are held in memory for one form.
+const maxFormFiles = 1000
+
 type uploadPage struct {
 	uploader
 	Sent     bool // the page answers the plain form
@@ -54,14 +57,18 @@ func (s site) upload(v *visit) error {
 	for {
 		part, err := parts.NextPart()
 		if err != nil {
-			page.CutOff = err != io.EOF // a body that ends early gives an error that wraps io.EOF
+			page.CutOff = page.CutOff || err != io.EOF // a body that ends early gives an error that wraps io.EOF
 			break
 		}
-		if part.FormName() != "file" {
+		switch {
+		case part.FormName() != "file":
 			if err := page.choose(details, part); err != nil {
 				return err
 			}
-		} else if part.FileName() != "" { // or else nothing was chosen
+		case part.FileName() == "": // nothing was chosen
+		case len(page.Outcomes) == maxFormFiles:
+			page.CutOff = true // the rest is read and dropped, or the browser would not show the page
+		default:
 			o := s.receive(v, part, page.Choices)
 			if page.Outcomes = append(page.Outcomes, o); o.Problem == "" {
 				page.Safe++

@@ -74,3 +74,10 @@ func TestOnlyThoseOfAnEventGetItsUploadAndRecordPages(t *testing.T) {
 		m.stranger.get(m.path + path).shows(http.StatusUnauthorized)
 	}
 }
+
+func TestAFormOfEndlessFilesIsCutOff(t *testing.T) {
+	m := newMatch(t, hub.Config{})
+	const empty = "--cut\r\nContent-Disposition: form-data; name=file; filename=empty.jpg\r\n\r\n\r\n"
+	m.guest.send(http.MethodPost, m.path+"/upload", "multipart/form-data; boundary=cut", strings.Repeat(empty, 1001)+"--cut--\r\n").
+		shows(http.StatusUnprocessableEntity, "0 of 1,000 files", "Pick again")
+}

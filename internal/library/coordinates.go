@@ -9,10 +9,16 @@ import (
 	"hyraxtube/internal/media"
 )
 
+// maxPlaceText is in bytes. A form's places are read while every other write waits.
+const maxPlaceText = 4 << 10
+
 // ParsePlace reads the named parameter's position as people have it to paste:
 // two numbers, with decimal points or commas; degrees, minutes and seconds with
 // N, S, E and W; or the address of a page in a maps site, which is not fetched.
 func ParsePlace(name, text string) (media.Point, error) {
+	if len(text) > maxPlaceText {
+		return media.Point{}, invalid(name, "is too long to be a position, or a link to one")
+	}
 	coordinates := strings.TrimSpace(text)
 	if strings.Contains(coordinates, "://") || strings.HasPrefix(coordinates, "geo:") {
 		if coordinates = coordinatesIn(coordinates); coordinates == "" {

@@ -41,6 +41,7 @@ func TestWhatIsNoPlace(t *testing.T) {
 		"", "Wembley", "51.556", "51,12", "51.556, -0.279, 12", "91, 0", "0, 181", "NaN, NaN", "1e1, 2",
 		"51 N 0 S", "51 E 0 W", "-51 N 0 W", "51 N 0", `51°61'N 0°16'W`, `51.5°30'N 0°16'W`, "51 33 0 16",
 		"https://maps.app.goo.gl/abc123", "geo:0,0?q=Stadium", "https://www.google.com/maps/place/12,+High+Street",
+		"https://www.google.com/maps/@51.556,-0.279,17z/" + strings.Repeat("x", 10_000),
 	} {
 		if got, err := ParsePlace("venue", text); !errors.Is(err, media.ErrInvalid) || !strings.HasPrefix(err.Error(), "venue: ") {
 			t.Errorf("%q is %v, %v", text, got, err)

@@ -59,8 +59,17 @@ func (c class) threads(cores int) int {
 	return min(max((cores-2)/2, 1), 8)
 }
 
+// share returns how many cores may be busy once a job of a class has started.
+func (c class) share(cores int) int {
+	share := cores - 1
+	for before := range c {
+		share -= before.threads(cores)
+	}
+	return share
+}
+
 // next returns the job whose turn has come, if any. Viewers keep a core, and
-// each class leaves another to every class before it. A machine of under four
+// each class leaves room for a job of every class before it. A machine of under four
 // cores cannot spare those, so there a job may start beside ones of later classes.
 func next(queue []*job, cores int) *job {
 	var ready []*job
@@ -78,7 +87,7 @@ func next(queue []*job, cores int) *job {
 	}
 	// Of equals, the oldest. A cut is for the wall, which the whole crowd watches.
 	j := slices.MinFunc(ready, func(a, b *job) int { return cmp.Compare(a.rank(), b.rank()) })
-	if c := j.class(); c < first || busy+c.threads(cores) <= cores-1-int(c) {
+	if c := j.class(); c < first || busy+c.threads(cores) <= c.share(cores) {
 		return j
 	}
 	return nil

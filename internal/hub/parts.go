@@ -62,6 +62,10 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	cursors, err := library.NewCursors(secret)
+	if err != nil {
+		return nil, err
+	}
 	address, err := d.rackAddress(ctx, config.Rack)
 	if err != nil {
 		return nil, err
@@ -125,6 +129,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Gate:     access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),
 			Failures: access.NewFailures(),
 			Index:    index,
+			Cursors:  cursors,
 			Fleet:    phones,
 			Live:     live.New(d.catalog),
 			Logs:     logs,

@@ -32,6 +32,7 @@ type Library struct {
 	Gate     *access.Gate
 	Failures access.Failures
 	Index    *indexer.Index
+	Cursors  Cursors
 	Fleet    *fleet.Fleet
 	Ingest   *ingest.Ingest
 	Uploads  *resumable.Store

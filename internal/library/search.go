@@ -36,6 +36,9 @@ func (l *Library) query(ctx context.Context, caller access.Caller, id media.Even
 	if q, err = parseQuery(params, event); err != nil {
 		return q, err
 	}
+	if q.Cursor, err = l.Cursors.unwrap(q.Cursor); err != nil {
+		return q, err
+	}
 	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
 		return q, err
 	}
@@ -55,7 +58,7 @@ func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Qu
 		return Results{}, err
 	}
 	items, err := l.Catalog.Items(ctx, page.IDs)
-	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: page.Next, Histogram: page.Histogram}
+	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: l.Cursors.wrap(page.Next), Histogram: page.Histogram}
 	for _, it := range items {
 		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
 			results.Items = append(results.Items, l.locate(caller, it))

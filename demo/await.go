@@ -58,7 +58,7 @@ func reachable(s shot, it item) error {
 
 // showsEvent follows a sign-in link as a browser would, and wants the event on the page.
 func showsEvent(ctx context.Context, link string) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, link, nil) // as its button does
 	if err != nil {
 		return err
 	}

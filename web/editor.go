@@ -24,34 +24,23 @@ type editor struct {
 }
 
 // candidate is a guest to whom an item is, or could be, shown by name.
-type candidate struct {
-	media.Guest
-	Where string // the name of their section
-}
+type candidate struct{ media.Guest }
 
 // Tag tells guests of one name apart. Each sees their own under Mine.
 func (c candidate) Tag() string { return "#" + string(c.ID[:4]) }
-
-func candidateOf(g media.Guest, e media.Event) candidate {
-	c := candidate{Guest: g}
-	if i := slices.IndexFunc(e.Sections, func(s media.Section) bool { return s.ID == g.Section }); i >= 0 {
-		c.Where = e.Sections[i].Name
-	}
-	return c
-}
 
 // More reports whether the search may have left guests out.
 func (e editor) More() bool { return len(e.Found) >= library.MaxFound }
 
 // formOf returns the editor's form as an item stands.
 func formOf(it media.Item) form {
-	f := form{Values: url.Values{
+	f := url.Values{
 		"caption": {it.Caption}, "visibility": {string(it.Visibility)}, "place_hidden": {strconv.FormatBool(it.PlaceHidden)},
-	}}
+	}
 	for _, id := range it.Named.IDs() {
 		f.Add("named", string(id))
 	}
-	return f
+	return showing(f)
 }
 
 // editor returns a form with the guests that it names, and those that it looks for.
@@ -62,7 +51,7 @@ func (s site) editor(v *visit, event media.Event, f form) (editor, error) {
 		return e, err
 	}
 	for _, g := range named {
-		e.Named = append(e.Named, candidateOf(g, event))
+		e.Named = append(e.Named, candidate{g})
 	}
 	if e.Sealed || !f.Has("find") {
 		return e, nil
@@ -73,7 +62,7 @@ func (s site) editor(v *visit, event media.Event, f form) (editor, error) {
 	}
 	for _, g := range found {
 		if !slices.Contains(named, g) {
-			e.Found = append(e.Found, candidateOf(g, event))
+			e.Found = append(e.Found, candidate{g})
 		}
 	}
 	return e, err
@@ -82,13 +71,13 @@ func (s site) editor(v *visit, event media.Event, f form) (editor, error) {
 // edit reads the change that an editor's form asks for.
 func (f form) edit() library.Edit {
 	edit := library.Edit{KeepSafe: f.Has("safe")}
-	if f.Has("caption") {
+	if f.Has("caption") && !f.untouched("caption") {
 		edit.Caption = new(f.Get("caption"))
 	}
-	if hidden, err := strconv.ParseBool(f.Get("place_hidden")); err == nil {
+	if hidden, err := strconv.ParseBool(f.Get("place_hidden")); err == nil && !f.untouched("place_hidden") {
 		edit.PlaceHidden = &hidden
 	}
-	if visibility := media.Visibility(f.Get("visibility")); visibility != "" {
+	if visibility := media.Visibility(f.Get("visibility")); visibility != "" && !f.untouched("visibility", "named") {
 		edit.Visibility = &visibility
 		if visibility == media.VisibleToNamed {
 			edit.Named = idsIn[media.GuestID](f, "named")

@@ -11,6 +11,8 @@ type head struct {
 	Event media.Event
 	// Tabs are for taking part in the event, and Duties for organising it.
 	Tabs, Duties []tab
+	// Organiser means the hub's own, who alone may delete the event.
+	Organiser bool
 }
 
 type tab struct {
@@ -22,7 +24,7 @@ type tab struct {
 // path ends with current.
 func (site) head(v *visit, event media.Event, current string) head {
 	to := func(label, page string) tab { return tab{label, path.Join(eventPath(event.ID), page), page == current} }
-	h := head{Event: event, Tabs: []tab{to("Browse", ""), to("Add", "upload"), to("Mine", "mine")}}
+	h := head{Event: event, Organiser: v.caller.Organiser, Tabs: []tab{to("Browse", ""), to("Add", "upload"), to("Mine", "mine")}}
 	if v.caller.Broadcasts(event.ID) {
 		h.Tabs = append(h.Tabs, to("Desk", "desk"))
 	}

@@ -54,7 +54,8 @@ func TestSigningIn(t *testing.T) {
 		"a stranger":       {m.stranger.get(link).leadsTo("/"), hubtest.AdminToken},
 		"a stale cookie":   {stale.get(link).leadsTo("/"), hubtest.AdminToken},
 		"the same again":   {m.organiser.get(link).leadsTo("/"), hubtest.AdminToken},
-		"a guest's link":   {m.stranger.get("/signin/" + m.guest.Token).leadsTo(m.path), m.guest.Token},
+		"a guest's link":   {m.stranger.get("/signin/"+m.guest.Token).shows(http.StatusOK, "Are you", "Row F"), ""},
+		"it is their own":  {m.stranger.post("/signin/"+m.guest.Token, nil).leadsTo(m.path), m.guest.Token},
 		"a wrong link":     {m.guest.get("/signin/wrong").shows(http.StatusUnauthorized), ""},
 		"a guest is asked": {m.guest.get(link).shows(http.StatusOK, "Switch to the organiser?", "Row F"), ""},
 		"a guest agrees":   {m.guest.post(link, nil).leadsTo("/"), hubtest.AdminToken},
@@ -72,7 +73,7 @@ func TestSigningIn(t *testing.T) {
 func TestTheCookieIsSecureBehindHTTPS(t *testing.T) {
 	m := newMatch(t, hub.Config{PublicURL: "https://hub.test"})
 	for host, want := range map[string]bool{"hub.test": true, "127.0.0.1": false} {
-		req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, m.guest.Hub+"/signin/"+m.guest.Token, nil)
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, m.guest.Hub+"/signin/"+m.guest.Token, nil)
 		hubtest.Must(t, err)
 		req.Host, req.Close = host, true
 		resp, err := new(http.Transport).RoundTrip(req)

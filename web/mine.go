@@ -87,7 +87,7 @@ func (s site) minePage(v *visit) (minePage, error) {
 	}
 	page.Piles = pileChips(page.list, piles)
 	if me, joined := v.caller.GuestIn(event.ID); joined {
-		page.Me, page.Form = new(candidateOf(me, event)), form{Values: url.Values{"name": {me.Name}}}
+		page.Me, page.Form = new(candidate{me}), form{Values: url.Values{"name": {me.Name}}}
 		if me.OffWall {
 			page.Form.Set("off_wall", "on")
 		}

@@ -40,7 +40,7 @@ func (s site) showSettings(part settingsForm) action {
 		if err != nil {
 			return err
 		}
-		page := settingsPage{s.head(v, event, "settings"), event, part.path, form{Values: part.fill(event)}, v.URL.Query().Has("saved")}
+		page := settingsPage{s.head(v, event, "settings"), event, part.path, showing(part.fill(event)), v.URL.Query().Has("saved")}
 		return v.render(http.StatusOK, part.page, page)
 	}
 }
@@ -55,7 +55,7 @@ func (s site) saveSettings(part settingsForm) action {
 		if err != nil {
 			return err
 		}
-		_, err = s.lib.EditEvent(v.Context(), v.caller, event.ID, func(e *media.Event) error { return part.read(f, e) })
+		_, err = s.lib.EditEvent(v.Context(), v.caller, event.ID, func(e *media.Event) error { return part.read(f.over(part.fill(*e)), e) })
 		return s.afterSaving(v, part, event, f, err)
 	}
 }

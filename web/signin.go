@@ -18,7 +18,8 @@ type signInPage struct{ Now, Next access.Caller }
 
 // signIn moves a credential from the address bar to the cookie. If that would
 // replace another, it asks first: a guest's cookie is all that ties them to
-// their uploads.
+// their uploads. It also asks before making anyone a guest, since whoever sent
+// the link would see what they then uploaded for themselves alone.
 func (s site) signIn(v *visit) error {
 	// The router's parameter is still escaped if the credential has a slash.
 	credential := strings.TrimPrefix(v.URL.Path, "/signin/")
@@ -28,7 +29,7 @@ func (s site) signIn(v *visit) error {
 	} else if err != nil {
 		return err
 	}
-	if !v.stranger() && v.caller.Key != next.Key && v.Method != http.MethodPost {
+	if (!v.stranger() || !next.Organiser) && v.caller.Key != next.Key && v.Method != http.MethodPost {
 		return v.render(http.StatusOK, "signin", signInPage{v.caller, next})
 	}
 	if err := s.remember(v, credential); err != nil {

@@ -157,7 +157,7 @@ var pageRows = []row{
 	on("GET /team/{team}", anyone, 200),
 	on("POST /team/{team}", anyone.but(asCoOrganiser, 409).but(asOrganiser, 409), 303).form("name=Late").recasts(),
 	// It asks before it replaces another credential.
-	on("GET /signin/{credential}", rule{asStranger: 303, asGuest: 303, asSealed: 303, asBlocked: 303}, 200),
+	on("GET /signin/{credential}", rule{asGuest: 303, asSealed: 303}, 200),
 	on("POST /signin/{credential}", anyone, 303),
 
 	on("GET /events/{event}", attendees, 200),

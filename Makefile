@@ -15,7 +15,11 @@ PLATFORMS    := android/arm64 linux/arm64 darwin/arm64 windows/amd64
 # The race detector makes the decoders ten times slower and has nothing to find
 # in them, so "make test" runs it only where goroutines share state.
 CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
-	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/...
+	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/... \
+	./internal/storage/spool ./internal/storage/rangecache ./internal/replicator ./internal/live ./internal/sensorarchive
+
+# These mostly wait for their clusters, so they start first and the rest run beside them.
+ON_HADOOP := ./e2e/hadoop ./internal/storage/hdfs ./internal/hadooptest
 
 RAPID_SEED ?= 1
 GO_TEST     = HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
@@ -48,7 +52,7 @@ test: needs-test build lint hadoop $(DUCKDB) ## Run the linters and every test, 
 	for p in $(PLATFORMS); do \
 		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -o /dev/null ./cmd/hyrax-agent || exit; \
 	done
-	$(GO_TEST) -count=1 ./...
+	$(GO_TEST) -count=1 -p 4 -timeout 20m $(ON_HADOOP) ./...
 	$(GO_TEST) -count=1 -race $(CONCURRENT)
 	go run ./demo --check
 	npm run e2e

@@ -67,5 +67,5 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	_, _ = w.Write(assets[name]) //nolint:gosec // the content is the program's own
+	_, _ = w.Write(assets[name]) // the browser has gone
 }

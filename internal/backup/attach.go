@@ -37,7 +37,7 @@ func (a Attachment) Attach(ctx context.Context, c *catalog.Catalog, rack storage
 	if err := k.survey(ctx); errors.Is(err, errRefused) {
 		return nil, err
 	} else if err != nil {
-		k.note(ctx, err)
+		_ = k.note(ctx, err) // the rack may be back later
 	}
 	return k, nil
 }

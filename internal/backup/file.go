@@ -42,10 +42,10 @@ func (f file) open(ctx context.Context, rack storage.Rack) (*checked, error) {
 func (c *checked) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
 	_, _ = c.hasher.Write(p[:n])                                                           // it cannot fail
-	if err == io.EOF && c.want.digest != (media.Digest{}) && c.want.digest != c.digest() { //nolint:errorlint // only a bare EOF is the end
+	if err == io.EOF && c.want.digest != (media.Digest{}) && c.want.digest != c.digest() {
 		err = chunk.ErrMismatch
 	}
-	if err != io.EOF { //nolint:errorlint // as above
+	if err != io.EOF {
 		c.err = err
 	}
 	return n, err

@@ -16,7 +16,7 @@ func (h hub) createEvent(ctx context.Context, kickOff time.Time) (e event, err e
 	var stands []object
 	for _, stand := range []footage.Stand{footage.North, footage.East, footage.South, footage.West} {
 		lat, lon := footage.Seat{Stand: stand, Row: 'M'}.Place()
-		stands = append(stands, object{"name": stand + " stand", "lat": lat, "lon": lon, "radius": 40})
+		stands = append(stands, object{"name": stand + " stand", "lat": lat, "lon": lon, "radius": 25})
 	}
 	err = h.callJSON(ctx, http.MethodPost, "/events", h.adminToken, object{
 		"name": eventName, "zone": "Europe/London", "start": kickOff, "sections": stands,

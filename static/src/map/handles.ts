@@ -69,24 +69,27 @@ export class Ring {
     for (const grip of [this.middle, this.edge]) toggle(this.ground, grip, !!circle && !!onChange);
   }
 
-  /** Writes a name at the circle's middle, or below it if a handle is there. */
+  /** Writes a name at the circle's foot, clear of the markers and the handle that are near its middle. */
   label(name: string): void {
     const text = document.createElement("bdi");
     text.textContent = name;
-    this.outline
-      .unbindTooltip()
-      .bindTooltip(text, {
-        permanent: true,
-        direction: "center",
-        offset: [0, this.onChange ? 22 : 0],
-        className: "map-label",
-      });
+    this.outline.unbindTooltip().bindTooltip(text, {
+      permanent: true,
+      direction: "center",
+      offset: [0, this.onChange ? 18 : 6],
+      className: "map-label",
+    });
+    this.placeLabel();
+  }
+
+  private placeLabel(): void {
+    this.outline.getTooltip()?.setLatLng(toLatLng(pointAt(this.circle, { x: 0, y: -this.circle.radius })));
   }
 
   private draw(circle: Circle): void {
     this.circle = circle;
     this.outline.setLatLng(toLatLng(circle)).setRadius(circle.radius);
-    this.outline.getTooltip()?.setLatLng(toLatLng(circle));
+    this.placeLabel();
     this.middle.setLatLng(toLatLng(circle));
     this.edge.setLatLng(toLatLng(pointAt(circle, { x: circle.radius, y: 0 })));
   }

@@ -33,7 +33,7 @@ func contentOp() huma.Operation {
 		"304": {Description: "The client's copy is the same"},
 		"307": {Description: "A signed URL on the phone, good for ten minutes", Headers: map[string]*huma.Param{"Location": {Schema: text}}},
 		"416": {Description: "The range lies past the end"},
-		"503": {Description: "The phone is away; the hub will fetch the item when it returns", Headers: map[string]*huma.Param{"Retry-After": {Schema: text}}},
+		"503": {Description: "No copy can be reached: the server rack is down, or the phone is away and the hub will fetch the item when it returns", Headers: map[string]*huma.Param{"Retry-After": {Schema: text}}},
 	}
 	return o
 }

@@ -24,7 +24,7 @@ func renditionOp() huma.Operation {
 		"304": {Description: "The client's copy is the same"},
 		"422": {Description: "The original cannot be converted"},
 		"501": {Description: "The hub has no ffmpeg"},
-		"503": {Description: "It is being made, and the problem's progress says how far, from 0 to 1. Without progress, the phone is away.", Headers: map[string]*huma.Param{"Retry-After": {Schema: text}}},
+		"503": {Description: "It is being made, and the problem's progress says how far, from 0 to 1. Without progress, no copy can be reached.", Headers: map[string]*huma.Param{"Retry-After": {Schema: text}}},
 	}
 	return o
 }

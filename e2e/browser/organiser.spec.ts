@@ -62,7 +62,7 @@ for (const width of [390, 1440]) {
     await expect(cards).toHaveCount(4);
     await press("Approve");
     await page.getByLabel("All", { exact: true }).check();
-    await press("Approve ticked");
+    await press("Approve selected");
     await expect(page.getByText("3 items approved")).toBeVisible();
     await expect(page.getByRole("heading", { name: "Nothing is waiting" })).toBeVisible();
     const items: { id: string; name: string }[] = await shown();

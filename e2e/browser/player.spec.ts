@@ -67,7 +67,7 @@ test("a clip whose phone is away can be asked for, and is fetched on its return"
   await expectPlaysPast(page, 0.3);
   await expect.poll(async () => (await venue.items(event))[0]?.copies).toHaveLength(2);
   await page.reload();
-  await expect(page.getByText("On the server rack", { exact: true })).toBeVisible();
+  await expect(page.getByText("On the server", { exact: true })).toBeVisible();
 });
 
 test("a phone that leaves while its page is open is explained", async ({ page, venue }) => {

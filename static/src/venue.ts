@@ -29,7 +29,7 @@ export function previewCards(form: HTMLFormElement): void {
     try {
       const answer = await fetch(form.action, { method: "POST", body, signal: latest.signal });
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      for (const part of [".sheets", ".tally", ".wifi-problem"]) {
+      for (const part of [".sheets", ".sheet-count", ".wifi-problem"]) {
         const fresh = page.querySelector(part);
         if (fresh) document.querySelector(part)?.replaceWith(fresh);
       }

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { test as base, join, upload } from "./fixtures";
+import { inspect } from "./looks";
 import config from "./playwright.config";
 import { decodedSeconds, NORTH_STAND, SOUTH_STAND, writeClip, writePhoto } from "./venue/clips";
 import { Uplink } from "./venue/uplink";
@@ -70,18 +70,11 @@ async function items(page: Page, event: string) {
 
 const row = (page: Page, name: string) => page.getByRole("listitem").filter({ hasText: name });
 
-/** Checks the page as it stands, narrow and wide, light and dark. */
-async function inspect(page: Page, name: string): Promise<void> {
-  for (const [width, colorScheme] of [
-    [1440, "dark"],
-    [390, "light"],
-  ] as const) {
+/** Inspects the page as it stands, wide and then narrow. */
+async function inspectBothWidths(page: Page, name: string): Promise<void> {
+  for (const width of [1440, 390]) {
     await page.setViewportSize({ width, height: 844 });
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-    await page.screenshot({ path: test.info().outputPath(`${name}-${width}.png`), fullPage: true });
+    await inspect(page, `${name}-${width}`);
   }
 }
 
@@ -108,7 +101,7 @@ test("uploads go on after a cut connection and after a reload", async ({ page, v
 
   await page.goto(`/events/${event}/upload`);
   await expect(page.locator(".scripted")).toBeVisible();
-  await inspect(page, "empty");
+  await inspectBothWidths(page, "empty");
   await page.getByLabel("Only me").check();
   uplink.breakAfter(6 * MB);
   await upload(page, [clip, junk, photo]);
@@ -119,7 +112,7 @@ test("uploads go on after a cut connection and after a reload", async ({ page, v
   await expect.poll(() => uplink.broken).toBe(true);
   await expect(page.getByText("Paused.")).toBeVisible();
   await expect(page.getByRole("heading", { name: "1 of 3 files safe" })).toBeVisible();
-  await inspect(page, "paused");
+  await inspectBothWidths(page, "paused");
 
   const warned = page.waitForEvent("dialog");
   const reloaded = page.reload();
@@ -131,7 +124,7 @@ test("uploads go on after a cut connection and after a reload", async ({ page, v
   await expect(page.getByRole("heading", { name: "1 of 2 files safe" })).toBeVisible();
   await expect(row(page, "goal.mp4")).toContainText(/Pick again to go on from [6-8]\d%/);
   await expect(page.getByLabel("Only me")).toBeChecked();
-  await inspect(page, "reloaded");
+  await inspectBothWidths(page, "reloaded");
 
   uplink.mend();
   await upload(page, [clip, photo]);
@@ -160,7 +153,7 @@ test("uploads go on after a cut connection and after a reload", async ({ page, v
 
   await page.getByRole("link", { name: "Record a clip" }).click();
   await expect(page.getByText("starts with https")).toBeVisible();
-  await inspect(page, "plain-http");
+  await inspectBothWidths(page, "plain-http");
 });
 
 test("another file of the same name and size starts afresh, and a dropped one takes a pin", async ({
@@ -198,7 +191,7 @@ test("another file of the same name and size starts afresh, and a dropped one ta
 
   await page.getByRole("button", { name: "Drop a pin" }).click();
   await page.locator(".leaflet-container").click({ position: { x: 170, y: 120 } });
-  await inspect(page, "pin");
+  await inspectBothWidths(page, "pin");
   await page.getByRole("button", { name: "Use this pin" }).click();
   await expect(page.getByText("1 file put on the map")).toBeVisible();
   const found = await items(page, event);
@@ -249,7 +242,7 @@ test.describe("in a secure context", () => {
     const stop = () => page.getByRole("button", { name: "Stop" }).click();
     const rated = page.getByText(/Safe · steadiness \d+ of 100, by accelerometer/);
     await page.goto(`/events/${event}/record`);
-    await inspect(page, "camera-off");
+    await inspectBothWidths(page, "camera-off");
     await page.getByRole("button", { name: "Open the camera" }).click();
     await page.getByRole("button", { name: "Flip" }).click();
     await expect(page.locator("#has-motion")).toBeVisible();
@@ -270,7 +263,7 @@ test.describe("in a secure context", () => {
     await stop();
     await expect(page.getByText("Waiting for the network")).toBeVisible();
     await film(4, 4);
-    await inspect(page, "recording");
+    await inspectBothWidths(page, "recording");
     await page.goto("about:blank");
     uplink.mend();
     await page.goto(`/events/${event}/record`);

@@ -69,7 +69,7 @@ func (it ownItem) Seen() remark {
 	case it.Review == media.Hidden:
 		return remark{"cross", "Hidden by an organiser"}
 	case it.Review == media.Pending:
-		return remark{"clock", "Waiting for an organiser to approve it"}
+		return remark{"clock", "Waiting for review"}
 	case it.sealed:
 		who.Words += ", once the gallery opens"
 	}

@@ -154,7 +154,7 @@ func outcomeIn(query url.Values) string {
 		"changed": "Changed " + items + ".",
 		"deleted": "Deleted " + items + ".",
 		"safe":    "The server will keep " + items + " safe. Leave the agent running until each says so.",
-		"nothing": "Tick some items first.",
+		"nothing": "Select some items first.",
 		"profile": "Saved.",
 	}[query.Get("done")]
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyraxtube/internal/cli"
+	"hyraxtube/internal/hub"
 )
 
 func main() {
@@ -29,5 +30,26 @@ func dataFlag(cmd *cobra.Command) func() (string, error) {
 			return "", errors.New("give --data a directory")
 		}
 		return filepath.Abs(*dir)
+	}
+}
+
+// toolFlags adds --data and --rack to a command that works beside a hub, and
+// returns the means to open what they name.
+func toolFlags(cmd *cobra.Command) func() (*hub.Tool, error) {
+	data := dataFlag(cmd)
+	rack := cmd.Flags().String("rack", "", "refuse unless the hub's server rack is this `URL` or directory")
+	return func() (*hub.Tool, error) {
+		dir, err := data()
+		if err != nil {
+			return nil, err
+		}
+		tool, err := hub.OpenTool(cmd.Context(), dir)
+		if err != nil {
+			return nil, err
+		}
+		if err := tool.CheckRack(*rack); err != nil {
+			return nil, errors.Join(err, tool.Close())
+		}
+		return tool, nil
 	}
 }

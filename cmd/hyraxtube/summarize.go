@@ -16,7 +16,7 @@ import (
 
 // summarizing is the flags of the summarize command.
 type summarizing struct {
-	engine, rack   string
+	engine         string
 	events         []string
 	asJSON, dryRun bool
 	yarn           yarn.Config
@@ -31,10 +31,9 @@ func summarizeCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var s summarizing
-	data, flags := dataFlag(cmd), cmd.Flags()
+	openTool, flags := toolFlags(cmd), cmd.Flags()
 	flags.StringVar(&s.engine, "engine", "embedded", "the `name` of what runs the job: embedded or yarn")
 	flags.StringArrayVar(&s.events, "event", nil, "the id, code or name of an `event`; repeatable (default: all)")
-	flags.StringVar(&s.rack, "rack", "", "refuse unless the hub's server rack is this `URL` or directory")
 	flags.BoolVar(&s.asJSON, "json", false, "print each item's result as one JSON object a line")
 	flags.BoolVar(&s.dryRun, "dry-run", false, "rate, and record nothing")
 	flags.StringVar(&s.yarn.Mapred, "mapred", "", "the `path` of Hadoop's mapred command (default: on PATH, or under HADOOP_HOME)")
@@ -43,11 +42,7 @@ func summarizeCommand() *cobra.Command {
 		if s.engine != "embedded" && s.engine != "yarn" {
 			return fmt.Errorf("--engine is embedded or yarn, and not %q", s.engine)
 		}
-		dir, err := data()
-		if err != nil {
-			return err
-		}
-		tool, err := hub.OpenTool(cmd.Context(), dir)
+		tool, err := openTool()
 		if err != nil {
 			return err
 		}
@@ -59,9 +54,6 @@ func summarizeCommand() *cobra.Command {
 }
 
 func (s *summarizing) run(ctx context.Context, tool *hub.Tool, stdout, stderr io.Writer) error {
-	if err := tool.CheckRack(s.rack); err != nil {
-		return err
-	}
 	archive, err := summarizer.ListArchive(ctx, tool.Catalog, s.events...)
 	if err != nil {
 		return err

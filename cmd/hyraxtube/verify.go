@@ -21,26 +21,18 @@ func verifyCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	var options hub.VerifyOptions
-	data, flags := dataFlag(cmd), cmd.Flags()
-	rack := flags.String("rack", "", "refuse unless the hub's server rack is this `URL` or directory")
+	openTool, flags := toolFlags(cmd), cmd.Flags()
 	flags.StringVar(&options.From, "from", "", "another `rack`, or a copy of the data directory, to take good copies from")
 	flags.BoolVar(&options.ForgetLost, "forget-lost", false, "give up items of which no good copy is left, and erase what remains of them")
 	flags.BoolVar(&options.ServerOnly, "server-only", false, "ask nothing of the phones")
 	asJSON := flags.Bool("json", false, "print one object a line: each finding, and then the counts")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		dir, err := data()
-		if err != nil {
-			return err
-		}
-		tool, err := hub.OpenTool(cmd.Context(), dir)
+		tool, err := openTool()
 		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, tool.Close()) }()
-		if err := tool.CheckRack(*rack); err != nil {
-			return err
-		}
 		findings := watchFindings(cmd, "verifying", *asJSON)
 		verified, err := tool.Verify(cmd.Context(), options, findings.update)
 		if findings.progress.clear(); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
 	"hyraxtube/internal/media/preview"
 	"hyraxtube/internal/storage"
 )
@@ -30,12 +31,7 @@ func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item
 	if len(picture) == 0 {
 		return errNoPicture
 	}
-	h := w.Header()
-	h.Set("Content-Type", "image/jpeg")
-	h.Set("X-Content-Type-Options", "nosniff")
-	h.Set("Cache-Control", "private, max-age=86400")
-	h.Set("Etag", `"`+path.Base(previewKey(it))+`"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(picture))
+	mediahttp.ServeJPEG(w, r, picture, path.Base(previewKey(it)), "max-age=86400")
 	return nil
 }
 

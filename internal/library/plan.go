@@ -9,11 +9,11 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"time"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediahttp"
 	"hyraxtube/internal/media/preview"
 	"hyraxtube/internal/media/probe"
 )
@@ -119,11 +119,6 @@ func (l *Library) ServePlan(w http.ResponseWriter, r *http.Request, caller acces
 	if err != nil {
 		return err
 	}
-	h := w.Header()
-	h.Set("Content-Type", "image/jpeg")
-	h.Set("X-Content-Type-Options", "nosniff")
-	h.Set("Cache-Control", "private, no-cache")
-	h.Set("ETag", `"`+e.Plan.Picture+`"`)
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(picture))
+	mediahttp.ServeJPEG(w, r, picture, e.Plan.Picture, "no-cache")
 	return nil
 }

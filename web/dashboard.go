@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"hyraxtube/internal/library"
@@ -17,7 +18,7 @@ func (p dashboardPage) Sealed() bool          { return p.Event.Sealed(p.clock.no
 func (p dashboardPage) At(t time.Time) string { return p.clock.at(t, "15:04") }
 func (p dashboardPage) Capacity() int64       { return p.Rack.Used + p.Rack.Free }
 func (p dashboardPage) Rate() int64           { return int64(p.Rack.Rate * 60) } // a minute
-func (p dashboardPage) Span() string          { return roughly(p.Rack.Span) }
+func (p dashboardPage) Span() string          { return strings.TrimPrefix(roughly(p.Rack.Span), "1 ") }
 
 // SavedShare is rounded down, so that it is 100 only if nothing was uploaded.
 func (p dashboardPage) SavedShare() int64 { return p.OnPhones.Bytes * 100 / max(p.All.Bytes, 1) }

@@ -120,7 +120,7 @@ func TestACaptionInAReviewedEventWaits(t *testing.T) {
 	other.get(item).shows(http.StatusOK)
 	m.guest.post(item, url.Values{"caption": {"Goal"}}).leadsTo(item)
 	other.get(item).shows(http.StatusNotFound)
-	m.guest.get(m.path+"/mine?show=withheld").shows(http.StatusOK, "Waiting for an organiser")
+	m.guest.get(m.path+"/mine?show=withheld").shows(http.StatusOK, "Waiting for review")
 }
 
 func TestAPersonalLinkSignsInOneBrowser(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 
@@ -99,6 +100,7 @@ type errorPage struct {
 
 func (v *visit) fail(err error) {
 	status, message := v.explain(err)
+	message = strings.TrimPrefix(message, "code: ") // there is no form whose field it could name
 	if v.render(status, "error", errorPage{Status: status, Message: message}) != nil {
 		http.Error(v.w, message, status)
 	}

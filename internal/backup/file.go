@@ -41,7 +41,7 @@ func (f file) open(ctx context.Context, rack storage.Rack) (*checked, error) {
 
 func (c *checked) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
-	_, _ = c.hasher.Write(p[:n])                                                           // it cannot fail
+	_, _ = c.hasher.Write(p[:n]) // it cannot fail
 	if err == io.EOF && c.want.digest != (media.Digest{}) && c.want.digest != c.digest() {
 		err = chunk.ErrMismatch
 	}

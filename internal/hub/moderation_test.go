@@ -271,3 +271,15 @@ func TestRevealingAndTheRoster(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOrganiserErasesOnlyAGuestWhoIsBlocked(t *testing.T) {
+	s := newScene(t, hub.Config{})
+	s.north.Send("PATCH", s.upload(t, mediatest.Photo{}).Path(), hubtest.Fields{"visibility": "private"}).Expect(200)
+	north, erase := s.memberPath(t, "North stand"), hubtest.Fields{"role": "left"}
+	s.organiser.Send("PATCH", north, erase).Problem(400, "blocked")
+	s.organiser.Send("PATCH", north, hubtest.Fields{"role": "blocked"}).Expect(204)
+	s.east.Send("PATCH", north, erase).Expect(403)
+	s.organiser.Send("PATCH", north, erase).Expect(204)
+	s.awaitNoFiles(t)
+	s.organiser.Send("PATCH", north, hubtest.Fields{"role": ""}).Expect(404)
+}

@@ -11,18 +11,36 @@ import (
 
 // Leave takes the caller out of an event, and erases all that they gave it. The
 // files on their own devices, and their other events, are untouched.
-//
-// The one write is what counts: the replicator, the studio, the store of uploads
-// and the archive of logs each remove files by what the catalog says, after a crash too.
 func (l *Library) Leave(ctx context.Context, caller access.Caller, id media.EventID) error {
 	me, err := l.Me(caller, id)
 	if err != nil {
 		return err
 	}
-	if err := l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.EraseGuest(ctx, me) }); err != nil {
+	return l.erase(ctx, me)
+}
+
+// eraseBlocked is Leave on behalf of a guest who is blocked, and so cannot.
+func (l *Library) eraseBlocked(ctx context.Context, event media.EventID, id media.GuestID) (media.Guest, error) {
+	g, err := l.Catalog.Guest(ctx, id)
+	switch {
+	case err != nil:
+		return g, err
+	case g.Event != event || g.Role == media.Left:
+		return g, media.NoSuch("guest")
+	case g.Role != media.Blocked:
+		return g, invalid("role", "only a guest who is blocked can be erased; any other can leave")
+	}
+	return g, l.erase(ctx, g)
+}
+
+// erase makes one write, which is what counts: the replicator, the studio, the
+// store of uploads and the archive of logs each remove files by what the catalog
+// says, after a crash too.
+func (l *Library) erase(ctx context.Context, g media.Guest) error {
+	if err := l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.EraseGuest(ctx, g) }); err != nil {
 		return err
 	}
-	l.Fleet.Dismiss(ctx, me.ID) // which voids their signed URLs
+	l.Fleet.Dismiss(ctx, g.ID) // which voids their signed URLs
 	if err := l.Logs.EraseAbandoned(ctx); err != nil {
 		slog.WarnContext(ctx, "erasing a shared sensor log failed; it will be tried again", "err", err)
 	}

@@ -24,15 +24,18 @@ func MayChange(caller access.Caller, m Member) error {
 }
 
 // SetRole blocks a guest or, with the empty role, makes an ordinary guest of one
-// who is blocked or has a role. The other roles are had only by invitation.
+// who is blocked or has a role. Left erases one who is blocked. The other roles
+// are had only by invitation.
 //
 // Blocking hides all their items and ends their links, for good. Their
 // credentials, sockets, uploads and phones stop working until they are unblocked.
 func (l *Library) SetRole(ctx context.Context, caller access.Caller, event media.EventID, id media.GuestID, role media.Role) (g media.Guest, err error) {
 	if _, err := l.Organised(ctx, caller, event); err != nil {
 		return g, err
+	} else if role == media.Left {
+		return l.eraseBlocked(ctx, event, id)
 	} else if role != "" && role != media.Blocked {
-		return g, invalid("role", "must be blocked, or empty for an ordinary guest")
+		return g, invalid("role", "must be blocked, left, or empty for an ordinary guest")
 	}
 	organiser, err := l.organiserIn(ctx, event)
 	if err != nil {

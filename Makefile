@@ -18,7 +18,10 @@ CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
 	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/... \
 	./internal/storage/spool ./internal/storage/rangecache ./internal/replicator ./internal/live ./internal/sensorarchive
 
-# These mostly wait for their clusters, so they start first and the rest run beside them.
+# These tables make thousands of requests, one after another.
+TABLES := ^Test(EveryRoute|NothingOfAnItem)
+
+# These spend much of their time waiting for their clusters, so the rest run beside them.
 ON_HADOOP := ./e2e/hadoop ./internal/storage/hdfs ./internal/hadooptest
 
 RAPID_SEED ?= 1
@@ -52,8 +55,10 @@ test: needs-test build lint hadoop $(DUCKDB) ## Run the linters and every test, 
 	for p in $(PLATFORMS); do \
 		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -o /dev/null ./cmd/hyrax-agent || exit; \
 	done
-	$(GO_TEST) -count=1 -p 4 -timeout 20m $(ON_HADOOP) ./...
-	$(GO_TEST) -count=1 -race $(CONCURRENT)
+	HYRAX_CLUSTER_BRIEF=1 $(GO_TEST) -count=1 -timeout 20m $(ON_HADOOP) & \
+		$(GO_TEST) -count=1 $$(go list ./... | grep -vxF "$$(go list $(ON_HADOOP))") && \
+		$(GO_TEST) -count=1 -race -skip '$(TABLES)' $(CONCURRENT); \
+		rest=$$?; wait $$! && exit $$rest
 	go run ./demo --check
 	npm run e2e
 
@@ -68,7 +73,7 @@ lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the
 
 soak: RAPID_SEED = 0
 soak: needs-go-test hadoop $(DUCKDB) ## Test at length with new random seeds, then fuzz
-	RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
+	HYRAX_SOAK=1 RAPID_CHECKS=2000 $(GO_TEST) -count=1 -race -timeout 4h ./...
 	scripts/fuzz $(FUZZTIME)
 
 bench: needs-go-test build hadoop ## Run the benchmarks; ARGS passes flags

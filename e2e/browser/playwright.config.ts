@@ -14,7 +14,7 @@ export default defineConfig({
   outputDir: "../test-results",
   reporter: "list",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   maxFailures: 3,
   timeout: 90_000,
   expect: { timeout: 20_000 },

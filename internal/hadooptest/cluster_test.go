@@ -74,6 +74,7 @@ func TestACommandKeepsItsExitStatusAndItsOutputClean(t *testing.T) {
 }
 
 func TestFilesOutliveFaults(t *testing.T) {
+	onlyInSoak(t)
 	c := Shared(t, YARN)
 	file, content := put(t, c)
 

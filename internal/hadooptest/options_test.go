@@ -43,7 +43,16 @@ func TestAStreamingJobRunsWithEverythingOnLoopback(t *testing.T) {
 	}
 }
 
+// onlyInSoak is for a test of what the rack's own tests put the cluster through too.
+func onlyInSoak(t *testing.T) {
+	t.Helper()
+	if os.Getenv("HYRAX_SOAK") == "" {
+		t.Skip("make soak runs this")
+	}
+}
+
 func TestASecureClusterFailsOver(t *testing.T) {
+	onlyInSoak(t)
 	c := Shared(t, HA, Kerberos)
 	file, content := put(t, c)
 	c.Failover(t)

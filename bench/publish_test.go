@@ -58,7 +58,7 @@ func BenchmarkPublishCorpus(b *testing.B) {
 		before := air.Up.Load() + air.Down.Load()
 		hubtest.Must(b, exec.Command(programs.Path("hyrax-agent"), "publish", "--state", phone.State, file).Run())
 		// Sound, and the photo whose picture is cut short, are never rated.
-		if it := hub.Find(event, filepath.Base(file)); it.Kind != "audio" && !strings.Contains(file, "shortened") {
+		if it := find(hub, event, filepath.Base(file)); it.Kind != "audio" && !strings.Contains(file, "shortened") {
 			hub.Await(it, "rated", hubtest.Item.Rated)
 		}
 		costs = append(costs, float64(air.Up.Load()+air.Down.Load()-before))
@@ -68,6 +68,16 @@ func BenchmarkPublishCorpus(b *testing.B) {
 		"air-B-median": median(costs), "air-B-worst": slices.Max(costs),
 		"agent-MB-at-start": atStart, "agent-MB-idle": agent.Megabytes("VmRSS"), "agent-MB-peak": agent.Megabytes("VmHWM"),
 	})
+}
+
+// find waits for the item that a file became. A Live Photo's clip is found through its still.
+func find(hub programs.Hub, event hubtest.Event, name string) hubtest.Item {
+	live, isClip := strings.CutSuffix(name, "-live.mov")
+	if !isClip {
+		return hub.Find(event, name)
+	}
+	still := hub.Await(hub.Find(event, live+"-live.jpg"), "paired", func(it hubtest.Item) bool { return it.Motion != "" })
+	return hub.Get(hubtest.Item{ID: still.Motion}.Path()).Expect(200).Item()
 }
 
 // corpus returns the corpus's real files, or those with the given extensions.

@@ -3,10 +3,12 @@ package web
 import (
 	"bytes"
 	"errors"
+	"html/template"
 	"log/slog"
 	"maps"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/go-chi/chi/v5"
 
@@ -54,7 +56,8 @@ func (v *visit) itemID() media.ItemID   { return media.ItemID(chi.URLParam(v.Req
 func eventPath(id media.EventID) string { return "/events/" + string(id) }
 func itemPath(id media.ItemID) string   { return "/items/" + string(id) }
 
-var pages = templates.Parse(funcs)
+// Parsing them takes longer than the whole of a command such as inspect.
+var pages = sync.OnceValue(func() map[string]*template.Template { return templates.Parse(funcs) })
 
 // frame is what the layout shows around a page.
 type frame struct {
@@ -67,7 +70,7 @@ type frame struct {
 // render sends a whole page or nothing.
 func (v *visit) render(status int, name string, page any) error {
 	var body bytes.Buffer
-	if err := pages[name].Execute(&body, frame{name, static.Assets(), v.caller, page}); err != nil {
+	if err := pages()[name].Execute(&body, frame{name, static.Assets(), v.caller, page}); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -63,7 +63,7 @@ test: needs-test build lint hadoop $(DUCKDB) ## Run the linters and every test, 
 	npm run e2e
 
 test-quick: needs-go-test $(DUCKDB) ## Run the Go tests that a change may affect, without Hadoop
-	$(GO_TEST) -short ./...
+	$(GO_TEST) -short -parallel 8 -skip '$(TABLES)' ./...
 
 lint: needs-lint $(LINT) $(NODE_MODULES) ## Check the Go, the TypeScript and the scripts
 	go mod tidy -diff

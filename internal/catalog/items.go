@@ -15,22 +15,23 @@ const selectItems = `SELECT i.number, i.id, i.event, i.guest, (SELECT name FROM 
 	coalesce(i.phone, ''), i.state, i.version,
 	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
 	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
-	i.codec, i.hdr, i.exotic, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair, i.spares, i.uploaded
+	i.codec, i.hdr, i.exotic, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair, i.spares, i.uploaded,
+	i.lenders, i.demand
 	FROM items i `
 
 func scanItem(rows *sql.Rows) (it media.Item, err error) {
 	var published, start, duration int64
 	var digest sql.RawBytes
-	var spares string
+	var spares, lenders string
 	var lat, lon sql.NullFloat64
 	err = rows.Scan(&it.Number, &it.ID, &it.Event, &it.Owner, &it.GuestName, &it.Phone, &it.State, &it.Version,
 		&it.Epoch, &published, &it.Visibility, &it.Caption, &it.Asked, &it.Wanted, &it.OnPhone, &it.OnServer, &it.Name, &it.Size,
 		&digest, &it.Kind, &it.Format, &start, &it.TimeSource, &duration, &it.Width, &it.Height, &lat, &lon, &it.Device,
 		&it.Codec, &it.HDR, &it.Exotic, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve,
-		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair, &spares, &it.Uploaded)
+		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair, &spares, &it.Uploaded, &lenders, &it.Demand)
 	it.Published, it.Start, it.Duration = fromMillis(published), fromMillis(start), time.Duration(duration)*time.Millisecond
 	copy(it.Digest[:], digest)
-	it.Spares = splitPhones(spares)
+	it.Spares, it.Lenders = splitPhones(spares), splitPhones(lenders)
 	if lat.Valid {
 		it.Place = &media.Point{Lat: lat.Float64, Lon: lon.Float64}
 	}
@@ -82,7 +83,7 @@ func (r reads) ItemsChangedOf(ctx context.Context, guest media.GuestID, after in
 // does not, the best first.
 func (r reads) ItemsToCollect(ctx context.Context, phone media.PhoneID) ([]media.Item, error) {
 	return r.items(ctx, `WHERE i.guest = (SELECT guest FROM phones WHERE id = ?1) AND (i.phone = ?1 OR instr(i.spares, ?1))
-		AND i.state = 'live' AND NOT i.on_server AND (i.wanted OR i.asked > 1)
+		AND i.state = 'live' AND NOT i.on_server AND (i.wanted OR i.asked > 1 OR i.demand > 1)
 		ORDER BY i.quality DESC`, phone)
 }
 

@@ -31,7 +31,34 @@ func (it *Item) DropPhoneCopy(phone PhoneID) {
 	for _, p := range rest {
 		it.AddPhoneCopy(p)
 	}
-	if !it.OnPhone && !it.OnServer {
+	it.loseIfBare()
+}
+
+// AddLentCopy records that another guest's phone holds an encrypted copy.
+func (it *Item) AddLentCopy(phone PhoneID) {
+	if !slices.Contains(it.Lenders, phone) {
+		it.Lenders = append(slices.Clip(it.Lenders), phone)
+	}
+}
+
+// DropLentCopy records that a lender's copy is gone, and with it the item if
+// that was the last.
+func (it *Item) DropLentCopy(phone PhoneID) {
+	it.Lenders = slices.DeleteFunc(slices.Clone(it.Lenders), func(p PhoneID) bool { return p == phone })
+	it.loseIfBare()
+}
+
+// Copies counts the item's copies, on every rack and whether or not they can be reached now.
+func (it Item) Copies() int {
+	n := len(it.Holders()) + len(it.Lenders)
+	if it.OnServer {
+		n++
+	}
+	return n
+}
+
+func (it *Item) loseIfBare() {
+	if it.Copies() == 0 {
 		it.State = Lost
 	}
 }

@@ -55,10 +55,12 @@ type Item struct {
 	Phone    PhoneID   // the phone that holds it, or last did; "" if none ever has
 	OnPhone  bool      // that phone holds a copy
 	Spares   []PhoneID // its owner's other phones that hold one
+	Lenders  []PhoneID // other guests' phones that hold one, encrypted
 	Uploaded bool      // its owner sent the file to the hub
 	OnServer bool      // the server rack holds a copy
 	Asked    int       // the copies that its owner asked for
-	Wanted   bool      // viewers, or the event, want it on the server rack
+	Wanted   bool      // someone, or the event, asked for it to be kept on the server rack
+	Demand   int       // the copies that interest in it calls for, which fall as that does
 }
 
 // Listed reports whether searches may find the item.
@@ -93,9 +95,9 @@ func (it *Item) Follow(half Item) {
 // or more the server rack holds the item.
 func (it Item) Replication() int {
 	if it.Wanted {
-		return max(it.Asked, 2)
+		return max(it.Asked, it.Demand, 2)
 	}
-	return it.Asked
+	return max(it.Asked, it.Demand)
 }
 
 // NeedsServerCopy reports whether the server rack should hold the item and does not.
@@ -103,13 +105,11 @@ func (it Item) NeedsServerCopy() bool {
 	return it.State == Live && !it.OnServer && it.Replication() > 1
 }
 
-// DropServerCopy records that the server rack's copy is gone. If the phone has
+// DropServerCopy records that the server rack's copy is gone. If a phone has
 // one, the rack wants it again; if not, the item goes too.
 func (it *Item) DropServerCopy() {
 	it.OnServer, it.Wanted = false, true
-	if !it.OnPhone {
-		it.State = Lost
-	}
+	it.loseIfBare()
 }
 
 // Delete ends the item, and forgets all but what keeps its file from being

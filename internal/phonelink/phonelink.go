@@ -98,7 +98,25 @@ type Status struct {
 	AccessPoint string `json:"access_point,omitempty"` // its BSSID
 	Signal      int    `json:"signal,omitempty"`       // dBm
 	LinkSpeed   int    `json:"link_speed,omitempty"`   // Mbit/s
+	// Withholding is the term of its owner's that keeps it from sending originals now.
+	Withholding Term `json:"withholding,omitempty"`
+	// Leaving means that it will go once it has handed over its wanted items.
+	Leaving bool `json:"leaving,omitempty"`
+	// Room is the bytes that it would still lend for other guests' copies.
+	Room int64 `json:"room,omitempty"`
 }
+
+// Term is a condition on which an owner lets their phone send originals.
+type Term string
+
+// The owner's terms.
+const (
+	BatteryFloor Term = "battery"
+	DataCap      Term = "cap"
+	OnlyCharging Term = "charging"
+	OnlyWiFi     Term = "wifi"
+	Paused       Term = "paused"
+)
 
 // Low reports whether the battery is known to be low, and is not charging.
 func (s Status) Low() bool { return s.Battery > 0 && s.Battery < LowBattery && !s.Charging }

@@ -73,10 +73,18 @@ func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
-	in := jobs.Input{Source: f, Facts: published.Facts}
+	in := jobs.Input{Source: f, Facts: published.Facts, Preview: func() ([]byte, error) {
+		picture, err := c.Preview(file)
+		if errors.Is(err, media.ErrNotFound) {
+			return nil, nil
+		}
+		return picture, err
+	}}
 	in.Facts.Layout = fresh.Layout
-	if in.Motion, err = c.motion(in.Facts); err != nil {
-		return nil, err
+	if job == jobs.Quality {
+		if in.Motion, err = c.motion(in.Facts); err != nil {
+			return nil, err
+		}
 	}
 	return jobs.Map(ctx, job, in)
 }

@@ -13,6 +13,11 @@ func (tx *Tx) Save(ctx context.Context, it *media.Item) (err error) {
 			return err
 		}
 	}
+	if it.State != media.Live {
+		if err := tx.dropSummaries(ctx, it.ID); err != nil {
+			return err
+		}
+	}
 	if it.Version, err = tx.log(ctx, it.Event, it.ID); err != nil {
 		return err
 	}

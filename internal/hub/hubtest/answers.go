@@ -57,6 +57,12 @@ func (a *answers) Open(d media.Digest) (*media.File, error) {
 
 // Map measures nothing unless the test says what.
 func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {
+	if job != jobs.Quality && job != jobs.Digest {
+		if summary, ok := a.file(d).Summaries[job]; ok {
+			return summary, nil
+		}
+		return nil, media.Errorf(media.ErrUnsupported, "this phone cannot measure that")
+	}
 	if run := a.file(d).Map; run != nil {
 		return run()
 	}

@@ -45,6 +45,8 @@ type File struct {
 	Hashes  chunk.Hashes
 	Picture []byte
 	Map     func() ([]byte, error)
+	// Summaries are its answers by job. Any other it cannot measure.
+	Summaries map[string][]byte
 	// BeforeRead, if set, runs before each read of the original.
 	BeforeRead func()
 }

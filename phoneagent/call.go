@@ -59,6 +59,13 @@ func (c *call) Open(file media.Digest) (*media.File, error) {
 	return f, err
 }
 
+// Withheld is what every transfer asks, before it begins and as it goes. Its
+// bytes need no counting of their own: the tunnel counts all that cross it.
+func (c *call) Withheld() error {
+	status, _ := c.fitness.Get()
+	return status.Withholding.Err()
+}
+
 func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, error) {
 	f, err := c.Open(file)
 	if err != nil {

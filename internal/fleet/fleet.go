@@ -11,12 +11,14 @@ import (
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/watch"
 )
 
 // Fleet is the set of connected phones.
 type Fleet struct {
 	catalog *catalog.Catalog
-	since   int64 // the change at which the fleet began
+	since   int64            // the change at which the fleet began
+	changes watch.Value[int] // counts arrivals, departures and new statuses
 
 	mu     sync.RWMutex // guards phones and guests
 	phones map[media.PhoneID]*Phone
@@ -29,24 +31,6 @@ func New(c *catalog.Catalog) *Fleet {
 	return &Fleet{catalog: c, since: head, phones: map[media.PhoneID]*Phone{}, guests: map[media.GuestID][]*Phone{}}
 }
 
-// Phone returns the phone with an id, if it is here.
-func (f *Fleet) Phone(id media.PhoneID) (*Phone, bool) {
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	p, ok := f.phones[id]
-	return p, ok
-}
-
-// Holder returns a phone from which an item can be read now, if there is one.
-func (f *Fleet) Holder(it media.Item) (*Phone, bool) {
-	for _, id := range it.Holders() {
-		if p, here := f.Phone(id); here {
-			return p, true
-		}
-	}
-	return nil, false
-}
-
 // Host welcomes an admitted phone and keeps it in the fleet while work runs.
 // The context that work gets ends with the call, and the call ends with work.
 func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr, record catalog.Phone, event media.Event,
@@ -57,7 +41,7 @@ func (f *Fleet) Host(ctx context.Context, call *phonelink.Call, from netip.Addr,
 		return err
 	}
 	defer link.Close()
-	p := newPhone(record, event, link, call.Hello, from)
+	p := f.newPhone(record, event, link, call.Hello, from)
 	if p.ClockOffset, err = measureClock(ctx, link); err != nil {
 		return err
 	}
@@ -89,6 +73,7 @@ func (f *Fleet) enter(p *Phone) {
 	earlier := f.phones[p.ID]
 	f.phones[p.ID], f.guests[p.Guest.ID] = p, append(f.guests[p.Guest.ID], p)
 	f.mu.Unlock()
+	f.announce()
 	if earlier != nil {
 		_ = earlier.Link.Close()
 		<-earlier.left
@@ -106,4 +91,5 @@ func (f *Fleet) leave(p *Phone) {
 		delete(f.guests, p.Guest.ID)
 	}
 	close(p.left)
+	f.announce()
 }

@@ -4,12 +4,12 @@ import (
 	"net"
 	"net/netip"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/watch"
 )
 
 // Phone is a phone for the length of one call.
@@ -24,19 +24,20 @@ type Phone struct {
 	// Meter measures how fast originals come from it.
 	Meter Meter
 
-	status  atomic.Pointer[phonelink.Status]
+	fleet   *Fleet
+	status  watch.Value[phonelink.Status]
 	changed chan struct{} // holds a token when one of its items has changed
 	telling chan struct{} // holds a token while it is being told; guards told
 	told    int64         // the version of the last notice that it took
 	left    chan struct{} // closed when nothing more is done for this call
 }
 
-func newPhone(record catalog.Phone, event media.Event, link *phonelink.Client, hello phonelink.Hello, from netip.Addr) *Phone {
+func (f *Fleet) newPhone(record catalog.Phone, event media.Event, link *phonelink.Client, hello phonelink.Hello, from netip.Addr) *Phone {
 	p := &Phone{
-		Phone: record, Event: event, Link: link, told: hello.Told,
+		Phone: record, Event: event, Link: link, fleet: f, told: hello.Told,
 		changed: make(chan struct{}, 1), telling: make(chan struct{}, 1), left: make(chan struct{}),
 	}
-	p.SetStatus(phonelink.Status{})
+	p.status.Set(hello.Status)
 	// A phone's address is the one that the hub sees. If the phone knows itself
 	// by another, a NAT or a proxy is in between, and a viewer would reach that.
 	if hello.Direct.Addr() == from && hello.Direct.Port() != 0 {
@@ -49,10 +50,21 @@ func newPhone(record catalog.Phone, event media.Event, link *phonelink.Client, h
 }
 
 // Status returns what the phone last said of its fitness.
-func (p *Phone) Status() phonelink.Status { return *p.status.Load() }
+func (p *Phone) Status() phonelink.Status {
+	s, _ := p.status.Get()
+	return s
+}
+
+// WatchStatus returns Status, and a channel that is closed when it next changes.
+func (p *Phone) WatchStatus() (phonelink.Status, <-chan struct{}) { return p.status.Get() }
 
 // SetStatus records what the phone says of its fitness.
-func (p *Phone) SetStatus(s phonelink.Status) { p.status.Store(&s) }
+func (p *Phone) SetStatus(s phonelink.Status) {
+	if s != p.Status() {
+		p.status.Set(s)
+		p.fleet.announce()
+	}
+}
 
 // Rack returns the phone's rack: one for each access point.
 func (p *Phone) Rack() string {

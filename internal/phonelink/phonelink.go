@@ -41,6 +41,8 @@ type Hello struct {
 	Head int64 `json:"head,omitempty"`
 	// Told is the highest Notice.Version that the phone has stored.
 	Told int64 `json:"told,omitempty"`
+	// Status comes ahead of the feed's, so that a phone is never taken to be fitter than it is.
+	Status Status `json:"status,omitzero"`
 }
 
 // Welcome answers a Hello.
@@ -98,11 +100,14 @@ type Status struct {
 	AccessPoint string `json:"access_point,omitempty"` // its BSSID
 	Signal      int    `json:"signal,omitempty"`       // dBm
 	LinkSpeed   int    `json:"link_speed,omitempty"`   // Mbit/s
+	// Floor is the percentage at which its owner has it stop sending.
+	Floor int `json:"floor,omitempty"`
 	// Withholding is the term of its owner's that keeps it from sending originals now.
 	Withholding Term `json:"withholding,omitempty"`
 	// Leaving means that it will go once it has handed over its wanted items.
 	Leaving bool `json:"leaving,omitempty"`
-	// Room is the bytes that it would still lend for other guests' copies.
+	// Room is the bytes that it would still lend for other guests' copies or,
+	// below zero, that its owner needs back.
 	Room int64 `json:"room,omitempty"`
 }
 
@@ -118,8 +123,12 @@ const (
 	Paused       Term = "paused"
 )
 
-// Low reports whether the battery is known to be low, and is not charging.
-func (s Status) Low() bool { return s.Battery > 0 && s.Battery < LowBattery && !s.Charging }
+// Low reports whether the battery is known to be low, and is not charging. However
+// high the floor, that begins early enough to hand over the wanted items.
+func (s Status) Low() bool {
+	const room = 10
+	return s.Battery > 0 && s.Battery < max(LowBattery, s.Floor+room) && !s.Charging
+}
 
 // Notice tells a phone what became of one of its files.
 type Notice struct {
@@ -132,6 +141,11 @@ type Notice struct {
 	Item     media.ItemID    `json:"item,omitempty"`
 	State    media.ItemState `json:"state,omitempty"`
 	OnServer bool            `json:"on_server,omitempty"`
+	// Wanted means that the item should have more copies than its owner's.
+	Wanted bool `json:"wanted,omitempty"`
+	// Lent counts its copies on other guests' phones, and Spares those on its owner's other phones.
+	Lent   int `json:"lent,omitempty"`
+	Spares int `json:"spares,omitempty"`
 	// Epoch voids every Grant for the file that has a lower one.
 	Epoch int64 `json:"epoch,omitempty"`
 }

@@ -31,6 +31,8 @@ type Phone interface {
 	Hashes(file media.Digest) (chunk.Hashes, error)
 	// Open opens an original. It is media.ErrAway while the file cannot be read.
 	Open(file media.Digest) (*media.File, error)
+	// Withheld returns the Err of the term that keeps originals on the phone now, if any.
+	Withheld() error
 	// Map runs the map function of the named job on a file.
 	Map(ctx context.Context, job string, file media.Digest) ([]byte, error)
 	// Doubt reports that the file did not match its digest and that the hub
@@ -112,13 +114,21 @@ func routes(phone Phone, clock func() time.Time) http.Handler {
 		return phone.Map(r.Context(), r.PathValue("job"), file)
 	})
 	mux.HandleFunc("GET /files/{file}", func(w http.ResponseWriter, r *http.Request) {
+		if err := phone.Withheld(); err != nil {
+			begin(w, err)
+			return
+		}
 		f, err := phone.Open(fileOf(r))
 		if begin(w, err) {
 			defer f.Close()
 			// The hub knows how much it asked for, so it notices a short answer.
-			_, _ = io.CopyBuffer(w, io.NewSectionReader(f, number(r, "offset"), number(r, "size")), make([]byte, maxFrame))
+			span := io.NewSectionReader(f, number(r, "offset"), number(r, "size"))
+			_, _ = io.CopyBuffer(w, Guard(span, phone.Withheld), make([]byte, maxFrame))
 		}
 	})
+	if lender, ok := phone.(Lender); ok {
+		routeLoans(mux, lender)
+	}
 	return mux
 }
 

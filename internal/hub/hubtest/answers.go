@@ -55,6 +55,8 @@ func (a *answers) Open(d media.Digest) (*media.File, error) {
 	return media.OpenFile(f.Path)
 }
 
+func (a *answers) Withheld() error { return a.status.Withholding.Err() }
+
 // Map measures nothing unless the test says what.
 func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {
 	if job != jobs.Quality && job != jobs.Digest {

@@ -1,0 +1,43 @@
+package fleet
+
+import (
+	"maps"
+	"slices"
+
+	"hyraxtube/internal/media"
+)
+
+// Phone returns the phone with an id, if it is here.
+func (f *Fleet) Phone(id media.PhoneID) (*Phone, bool) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	p, ok := f.phones[id]
+	return p, ok
+}
+
+// Phones returns the phones that are here, in no order.
+func (f *Fleet) Phones() []*Phone {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return slices.Collect(maps.Values(f.phones))
+}
+
+// Holder returns a phone of its owner's from which an item can be read now, if
+// there is one. A phone that is withholding keeps its copy, but is passed over.
+func (f *Fleet) Holder(it media.Item) (*Phone, bool) {
+	for _, id := range it.Holders() {
+		if p, here := f.Phone(id); here && p.Status().Withholding == "" {
+			return p, true
+		}
+	}
+	return nil, false
+}
+
+// Changed returns a channel that is closed when a phone next arrives, departs
+// or reports a new status. Take it before looking at the fleet.
+func (f *Fleet) Changed() <-chan struct{} {
+	_, changed := f.changes.Get()
+	return changed
+}
+
+func (f *Fleet) announce() { f.changes.Update(func(n int) int { return n + 1 }) }

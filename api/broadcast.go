@@ -25,7 +25,7 @@ func (s *server) registerBroadcast() {
 	huma.Register(s.spec, on("DELETE", "/cues/{cue}", "stopCue", "Take a cue out of the queue or off the wall"), doOnShow(s, stopCue))
 	huma.Register(s.spec, on("PUT", "/cues/{cue}/begin", "beginCue", "Put the next cue on air, as a wall"), doOnShow(s, beginCue))
 	huma.Register(s.spec, on("PUT", "/cues/{cue}/played", "reportCue", "Say how much of a cue was played, as a wall"), doOnShow(s, reportCue))
-	s.stream(cutOp(on("GET", "/cut", "getCut", "Get a stretch of an item as the wall plays it")), s.cut)
+	s.stream(excerptOp(on("GET", "/excerpt", "getExcerpt", "Get a stretch of an item as the wall plays it")), s.excerpt)
 	huma.Register(s.spec, on("GET", "/wall", "getWall", "Follow what the wall shows"), onShow(s, wall))
 	huma.Register(s.spec, on("PUT", "/wall/blackout", "setBlackout", "Black out the wall, or end that"), doOnShow(s, setBlackout))
 	huma.Register(s.spec, created(on("POST", "/wall/invitations", "inviteByWall", "Make a short-lived join link")), s.inviteByWall)

@@ -66,7 +66,7 @@ func stopCue(ctx context.Context, show broadcast.Show, in OfCue) error {
 	return show.Stop(ctx, in.Cue)
 }
 
-func cutOp(o huma.Operation) huma.Operation {
+func excerptOp(o huma.Operation) huma.Operation {
 	o.Parameters = []*huma.Param{
 		{Name: "item", In: "query", Required: true, Schema: &huma.Schema{Type: "string"}},
 		{Name: "in", In: "query", Schema: &huma.Schema{Type: "number"}},
@@ -76,7 +76,7 @@ func cutOp(o huma.Operation) huma.Operation {
 	return o
 }
 
-func (s *server) cut(w http.ResponseWriter, r *http.Request, id string) error {
+func (s *server) excerpt(w http.ResponseWriter, r *http.Request, id string) error {
 	q := r.URL.Query()
-	return s.library.ServeCut(w, r, caller(r.Context()), media.EventID(id), media.ItemID(q.Get("item")), broadcast.ParseStretch(q))
+	return s.library.ServeExcerpt(w, r, caller(r.Context()), media.EventID(id), media.ItemID(q.Get("item")), broadcast.ParseStretch(q))
 }

@@ -24,7 +24,7 @@ type Offer struct {
 
 type arrival struct {
 	State   broadcast.State `json:"state" enum:"ready,hub,phone,away,unusable"`
-	Ordered bool            `json:"ordered" doc:"The hub is fetching or cutting it"`
+	Ordered bool            `json:"ordered" doc:"The hub is fetching or trimming it"`
 	Bytes   int64           `json:"bytes,omitempty" doc:"About how many have still to come from the phone"`
 	Seconds float64         `json:"seconds,omitempty" doc:"About how long those will take"`
 	Basis   broadcast.Basis `json:"basis,omitempty" enum:"measured,link,guess" doc:"Where the phone's rate came from"`

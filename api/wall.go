@@ -18,7 +18,7 @@ type wallView struct {
 	Name     string `json:"name" doc:"The event's"`
 	Blackout bool   `json:"blackout"`
 	OnAir    *cue   `json:"on_air,omitempty"`
-	Next     *cue   `json:"next,omitempty" doc:"Its cut is ready to download"`
+	Next     *cue   `json:"next,omitempty" doc:"Its excerpt is ready to download"`
 }
 
 func wall(ctx context.Context, show broadcast.Show, in struct {

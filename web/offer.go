@@ -50,7 +50,7 @@ func (o offer) Wait() string {
 	case a.State == broadcast.Unusable:
 		return "Cannot be played"
 	case a.State == broadcast.OnHub && a.Ordered:
-		return "Cutting…"
+		return "Trimming…"
 	case a.State == broadcast.OnHub:
 		return "On the hub"
 	case a.Wait < time.Second:

@@ -13,11 +13,11 @@ type State string
 
 // The states.
 const (
-	Ready    State = "ready"    // it is cut, and lies whole on the hub
-	OnHub    State = "hub"      // its bytes are here, and have yet to be cut
+	Ready    State = "ready"    // it is trimmed, and lies whole on the hub
+	OnHub    State = "hub"      // its bytes are here, and have yet to be trimmed
 	OnPhone  State = "phone"    // some must still cross the air
 	Away     State = "away"     // some must, and the phone is not here
-	Unusable State = "unusable" // it cannot be cut
+	Unusable State = "unusable" // it cannot be trimmed
 )
 
 // Basis is where the rate behind an estimate came from.
@@ -35,14 +35,14 @@ const (
 	GuessedRate = 4_000_000
 	// linkShare is the part of a Wi-Fi link's speed that one phone in a crowd can hope for.
 	linkShare = 0.25
-	// keyFrameLead is how far before its in point a cut may have to begin decoding.
+	// keyFrameLead is how far before its in point an excerpt may have to begin decoding.
 	keyFrameLead = 2 * time.Second
 )
 
 // Arrival says when a stretch can be played.
 type Arrival struct {
 	State State
-	// Ordered means that the hub is fetching or cutting it.
+	// Ordered means that the hub is fetching or trimming it.
 	Ordered bool
 	// Bytes have still to cross the air, which by Basis will take Wait. All
 	// three are set only for OnPhone.
@@ -55,7 +55,7 @@ type Arrival struct {
 
 // supply is all that an arrival depends on.
 type supply struct {
-	cut       studio.CutState
+	excerpt   studio.ExcerptState
 	missing   int64
 	phoneHere bool
 	measured  float64 // bytes a second, or 0
@@ -63,16 +63,16 @@ type supply struct {
 }
 
 func (s supply) arrival() Arrival {
-	unreachable := errors.Is(s.cut.Err, media.ErrAway)
+	unreachable := errors.Is(s.excerpt.Err, media.ErrAway)
 	switch {
-	case s.cut.Made:
+	case s.excerpt.Made:
 		return Arrival{State: Ready}
-	case s.cut.Err != nil && !unreachable:
-		return Arrival{State: Unusable, Err: s.cut.Err}
+	case s.excerpt.Err != nil && !unreachable:
+		return Arrival{State: Unusable, Err: s.excerpt.Err}
 	case unreachable, s.missing > 0 && !s.phoneHere:
 		return Arrival{State: Away}
 	case s.missing == 0:
-		return Arrival{State: OnHub, Ordered: s.cut.Ordered}
+		return Arrival{State: OnHub, Ordered: s.excerpt.Ordered}
 	}
 	rate, basis := float64(GuessedRate)/8, Guess
 	if s.measured > 0 {
@@ -80,7 +80,7 @@ func (s supply) arrival() Arrival {
 	} else if s.linkSpeed > 0 {
 		rate, basis = float64(s.linkSpeed)*1e6/8*linkShare, Link
 	}
-	return Arrival{State: OnPhone, Ordered: s.cut.Ordered, Bytes: s.missing, Wait: Seconds(float64(s.missing) / rate), Basis: basis}
+	return Arrival{State: OnPhone, Ordered: s.excerpt.Ordered, Bytes: s.missing, Wait: Seconds(float64(s.missing) / rate), Basis: basis}
 }
 
 // expected reports whether a stretch that is not ready can be made so.
@@ -101,7 +101,7 @@ func extent(o media.Original, s media.Stretch) media.Extent {
 }
 
 func (s *Shows) arrival(it media.Item, stretch media.Stretch) Arrival {
-	have := supply{cut: s.studio.PeekCut(it, stretch.In, stretch.Out), missing: s.transfers.Missing(it, extent(it.Original, stretch))}
+	have := supply{excerpt: s.studio.PeekExcerpt(it, stretch.In, stretch.Out), missing: s.transfers.Missing(it, extent(it.Original, stretch))}
 	if phone, here := s.fleet.Holder(it); here {
 		have.phoneHere, have.measured, have.linkSpeed = true, phone.Meter.Rate(), phone.Status().LinkSpeed
 	}

@@ -1,5 +1,5 @@
 // Package broadcast gets an event's items on to its wall: it finds the best
-// ones and the angles of a mark, has the seconds that matter cut, keeps the
+// ones and the angles of a mark, has the seconds that matter trimmed, keeps the
 // queue of cues, and logs what aired.
 //
 // The hub decides what is on air, and a wall only follows. All that must
@@ -92,11 +92,11 @@ func (s Show) stretchOf(ctx context.Context, r records, id media.ItemID, asked m
 	return it, stretch, err
 }
 
-// Cut returns a stretch of an item as the wall plays it, or fails as studio.Open does.
-func (s Show) Cut(ctx context.Context, by access.Key, id media.ItemID, asked media.Stretch) (*studio.Rendition, error) {
+// Excerpt returns a stretch of an item as the wall plays it, or fails as studio.Open does.
+func (s Show) Excerpt(ctx context.Context, by access.Key, id media.ItemID, asked media.Stretch) (*studio.Rendition, error) {
 	it, stretch, err := s.stretchOf(ctx, s.shows.catalog, id, asked)
 	if err != nil {
 		return nil, err
 	}
-	return s.shows.studio.Cut(ctx, by, it, stretch.In, stretch.Out)
+	return s.shows.studio.Excerpt(ctx, by, it, stretch.In, stretch.Out)
 }

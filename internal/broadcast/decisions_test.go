@@ -139,12 +139,12 @@ func TestArrival(t *testing.T) {
 		have supply
 		want Arrival
 	}{
-		"cut, though the phone left": {supply{cut: studio.CutState{Made: true}, missing: mb}, Arrival{State: Ready}},
-		"fetched, and not yet cut":   {supply{cut: studio.CutState{Ordered: true}}, Arrival{State: OnHub, Ordered: true}},
-		"the phone left":             {supply{missing: 1}, Arrival{State: Away}},
-		"the phone is silent":        {supply{cut: studio.CutState{Err: media.ErrAway}, missing: mb, phoneHere: true}, Arrival{State: Away}},
-		"the estimate missed a part": {supply{cut: studio.CutState{Err: media.ErrAway}}, Arrival{State: Away}},
-		"a bad file":                 {supply{cut: studio.CutState{Err: media.ErrUnreadable}}, Arrival{State: Unusable, Err: media.ErrUnreadable}},
+		"trimmed, though the phone left": {supply{excerpt: studio.ExcerptState{Made: true}, missing: mb}, Arrival{State: Ready}},
+		"fetched, and not yet trimmed":   {supply{excerpt: studio.ExcerptState{Ordered: true}}, Arrival{State: OnHub, Ordered: true}},
+		"the phone left":                 {supply{missing: 1}, Arrival{State: Away}},
+		"the phone is silent":            {supply{excerpt: studio.ExcerptState{Err: media.ErrAway}, missing: mb, phoneHere: true}, Arrival{State: Away}},
+		"the estimate missed a part":     {supply{excerpt: studio.ExcerptState{Err: media.ErrAway}}, Arrival{State: Away}},
+		"a bad file":                     {supply{excerpt: studio.ExcerptState{Err: media.ErrUnreadable}}, Arrival{State: Unusable, Err: media.ErrUnreadable}},
 		"measured beats the link": {
 			supply{missing: 6 * mb, phoneHere: true, measured: 2 * mb, linkSpeed: 400},
 			Arrival{State: OnPhone, Bytes: 6 * mb, Wait: 3 * second, Basis: Measured},

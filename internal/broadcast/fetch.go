@@ -21,7 +21,7 @@ const (
 	tendSoonest, tendLatest = 200 * time.Millisecond, 500 * time.Millisecond
 )
 
-// Run has the cuts made that cues and marks need, ends the cues that may no
+// Run has the excerpts made that cues and marks need, ends the cues that may no
 // longer be shown, and fills the walls that choose for themselves, until ctx ends.
 func (s *Shows) Run(ctx context.Context) {
 	for {
@@ -68,8 +68,8 @@ func (s Show) tend(ctx context.Context) error {
 	cancel()
 	for _, o := range wanted(l.Queue, marks, time.Now()) {
 		// What goes wrong shows in the offer's next arrival.
-		if cut, err := s.shows.studio.Cut(ended, access.KeyOf("wall of "+string(s.Event.ID)), o.Item, o.In, o.Out); err == nil {
-			_ = cut.Close() // it was only read
+		if excerpt, err := s.shows.studio.Excerpt(ended, access.KeyOf("wall of "+string(s.Event.ID)), o.Item, o.In, o.Out); err == nil {
+			_ = excerpt.Close() // it was only read
 		}
 	}
 	if l.idle(time.Now()) && s.wallOpen() {
@@ -78,12 +78,12 @@ func (s Show) tend(ctx context.Context) error {
 	return nil
 }
 
-// wanted returns the cuts to order, the most urgent first: those of the queue,
+// wanted returns the excerpts to order, the most urgent first: those of the queue,
 // and then of the latest marks' best angles. Only two angles are with the
 // studio at a time, so that they leave the air and the cores to a new cue.
 func wanted(queue []Slot, marks []Marked, now time.Time) (offers []Offer) {
 	for _, slot := range queue {
-		// Which bytes a cut needs is an estimate, so a new cue is tried even if its phone is away.
+		// Which bytes an excerpt needs is an estimate, so a new cue is tried even if its phone is away.
 		if slot.Arrival.expected() || slot.Arrival.State == Away && now.Sub(slot.Cue.Made) < patience {
 			offers = append(offers, slot.Offer)
 		}

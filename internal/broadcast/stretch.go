@@ -46,7 +46,7 @@ func ParseStretch(fields url.Values) media.Stretch {
 	return media.Stretch{In: ParseSeconds(fields.Get("in")), Out: ParseSeconds(fields.Get("out"))}
 }
 
-// checkStretch returns the stretch to cut for one that was asked for, which
+// checkStretch returns the stretch to trim for one that was asked for, which
 // may overhang the end. The zero Stretch asks for the steadiest.
 func checkStretch(it media.Item, s media.Stretch) (media.Stretch, error) {
 	if s == (media.Stretch{}) {

@@ -18,7 +18,7 @@ const (
 	// wallMemory is how long a wall counts as open after it last asked.
 	wallMemory = 3 * heartbeat
 	// A wall's lineup is read at each change to the catalog, though no more often
-	// than soonest; and by latest in any case, since a finished cut is no such change.
+	// than soonest; and by latest in any case, since a finished excerpt is no such change.
 	soonest, latest = 20 * time.Millisecond, 200 * time.Millisecond
 )
 

@@ -49,16 +49,16 @@ func TestAMarkFetchesOnlyTheSecondsAroundIt(t *testing.T) {
 	if aired := s.air(); aired.ID != trimmed.ID {
 		t.Errorf("%+v went on air", aired)
 	}
-	cut := s.Get(s.path + "/cut?in=66&out=69&item=" + angle.Item).Expect(http.StatusOK)
-	if length := factsOf(t, cut.Body).Duration; length.Round(100*time.Millisecond) != 3*time.Second {
-		t.Errorf("the cut lasts %v", length)
+	excerpt := s.Get(s.path + "/excerpt?in=66&out=69&item=" + angle.Item).Expect(http.StatusOK)
+	if length := factsOf(t, excerpt.Body).Duration; length.Round(100*time.Millisecond) != 3*time.Second {
+		t.Errorf("the excerpt lasts %v", length)
 	}
 	if it := s.Find(s.event, file.Name); it.Replication != 1 || it.OnServer() {
 		t.Errorf("the whole original was wanted: %+v", it)
 	}
 }
 
-func TestASlowPhoneKeepsNoOtherCueFromBeingCut(t *testing.T) {
+func TestASlowPhoneKeepsNoOtherCueFromBeingTrimmed(t *testing.T) {
 	s := newShow(t)
 	slow, release := heldBack(t, mediatest.Clip{Name: "slow.mp4"}.Write(t))
 	defer release()
@@ -67,7 +67,7 @@ func TestASlowPhoneKeepsNoOtherCueFromBeingCut(t *testing.T) {
 	s.cue(s.Find(s.event, slow.Name).ID, 0, 2)
 	s.cue(quick.ID, 0, 2)
 	var queue []offer
-	hubtest.Eventually(t, "the upload is cut", func() bool { queue = s.desk().Queue; return queue[1].Arrival.State == "ready" })
+	hubtest.Eventually(t, "the upload is trimmed", func() bool { queue = s.desk().Queue; return queue[1].Arrival.State == "ready" })
 	if a := queue[0].Arrival; a.State != "phone" || a.Basis != "guess" || a.Bytes != slow.Size {
 		t.Errorf("the slow one is %+v", a)
 	}
@@ -93,7 +93,7 @@ func TestWhatIsWithdrawnLeavesTheWallForGood(t *testing.T) {
 			t.Errorf("%s: the wall has %+v and the desk %+v", name, w, d)
 		}
 		s.Send(http.MethodPost, s.path+"/cues", hubtest.Fields{"item": it.ID}).Problem(http.StatusNotFound)
-		s.Get(s.path + "/cut?item=" + it.ID).Problem(http.StatusNotFound)
+		s.Get(s.path + "/excerpt?item=" + it.ID).Problem(http.StatusNotFound)
 		if log := s.airLog(); !strings.HasSuffix(log, it.ID+",,"+name+",0,60,,withdrawn,false\n") {
 			t.Errorf("%s: the log is\n%s", name, log)
 		}
@@ -184,8 +184,8 @@ func TestOnlyABroadcasterOfTheEventWorksItsShow(t *testing.T) {
 		{"GET", "/desk", nil, 200},
 		{"GET", "/desk?last=-1", nil, 400},
 		{"GET", "/wall", nil, 200},
-		{"GET", "/cut?item=" + it.ID, nil, 200},
-		{"GET", "/cut?in=soon&item=" + it.ID, nil, 400},
+		{"GET", "/excerpt?item=" + it.ID, nil, 200},
+		{"GET", "/excerpt?in=soon&item=" + it.ID, nil, 400},
 		{"GET", "/airlog", nil, 200},
 		{"GET", "/airlog.csv", nil, 200},
 		{"POST", "/marks", hubtest.Fields{}, 201},

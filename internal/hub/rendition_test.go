@@ -239,7 +239,7 @@ func TestOthersGetOnlyTheRenditionOfAnItemWithAHiddenPlace(t *testing.T) {
 	}
 }
 
-func TestACutReadsOnlyItsOwnRanges(t *testing.T) {
+func TestAnExcerptReadsOnlyItsOwnRanges(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	h, err := hub.Start(t.Context(), hub.Config{Data: data, Listen: "127.0.0.1:0", AdminToken: hubtest.AdminToken})
@@ -257,18 +257,18 @@ func TestACutReadsOnlyItsOwnRanges(t *testing.T) {
 	hubtest.Must(t, err)
 	it, err := tool.Catalog.Item(t.Context(), media.ItemID(shown.ID))
 	hubtest.Must(t, errors.Join(err, tool.Close()))
-	cut, err := h.Studio().Cut(t.Context(), access.Key{}, it, 70*time.Second, 74*time.Second)
+	excerpt, err := h.Studio().Excerpt(t.Context(), access.Key{}, it, 70*time.Second, 74*time.Second)
 	hubtest.Must(t, err)
-	defer cut.Close()
-	made, err := os.ReadFile(cut.Name())
+	defer excerpt.Close()
+	made, err := os.ReadFile(excerpt.Name())
 	hubtest.Must(t, err)
 	t.Logf("%d of %d bytes crossed the air", air.Up.Load(), file.Size)
 	if f := factsOf(t, made); f.Duration.Round(100*time.Millisecond) != 4*time.Second || air.Up.Load() > file.Size/6 {
-		t.Errorf("the cut is %+v", f)
+		t.Errorf("the excerpt is %+v", f)
 	}
 	if organiser.Get(shown.Path()).Item().Replication != 1 {
-		t.Error("a cut made its item wanted")
+		t.Error("an excerpt made its item wanted")
 	}
 	organiser.Do(http.MethodDelete, shown.Path(), nil).Expect(http.StatusNoContent)
-	hubtest.Eventually(t, "the cut is erased", func() bool { return shelved(data) == 0 })
+	hubtest.Eventually(t, "the excerpt is erased", func() bool { return shelved(data) == 0 })
 }

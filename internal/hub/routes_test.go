@@ -95,7 +95,7 @@ var apiRows = []row{
 
 	on("GET"+inEvent+"/desk", broadcasters, 200),
 	on("GET"+inEvent+"/wall", broadcasters, 200),
-	on("GET"+inEvent+"/cut?item={item}", broadcasters, 200),
+	on("GET"+inEvent+"/excerpt?item={item}", broadcasters, 200),
 	on("GET"+inEvent+"/airlog", broadcasters, 200),
 	on("GET"+inEvent+"/airlog.csv", broadcasters, 200),
 	on("POST"+inEvent+"/marks", broadcasters, 201).json(`{}`),

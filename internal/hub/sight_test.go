@@ -66,7 +66,7 @@ var outlets = []outlet{
 	{row: via("GET" + inEvent + "/desk"), shows: "open unplaced"},
 	{row: via("GET /events/{event}/desk"), shows: "open unplaced"},
 	{row: via("GET" + inEvent + "/wall"), shows: "unplaced"},
-	{row: via("GET" + inEvent + "/cut?item={id}"), shows: "open unplaced"},
+	{row: via("GET" + inEvent + "/excerpt?item={id}"), shows: "open unplaced"},
 	{row: via("GET" + inEvent + "/airlog"), shows: "unplaced"},
 	{row: via("GET" + inEvent + "/airlog.csv"), shows: "unplaced"},
 

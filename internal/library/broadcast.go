@@ -20,20 +20,20 @@ func (l *Library) Show(ctx context.Context, caller access.Caller, id media.Event
 	return l.Shows.Of(event), err
 }
 
-// ServeCut is ServeRendition for a stretch of an item that may go on an event's wall.
-func (l *Library) ServeCut(w http.ResponseWriter, r *http.Request, caller access.Caller, event media.EventID, id media.ItemID, stretch media.Stretch) error {
+// ServeExcerpt is ServeRendition for a stretch of an item that may go on an event's wall.
+func (l *Library) ServeExcerpt(w http.ResponseWriter, r *http.Request, caller access.Caller, event media.EventID, id media.ItemID, stretch media.Stretch) error {
 	ctx, cancel := context.WithTimeout(r.Context(), renditionWait)
 	defer cancel()
 	show, err := l.Show(ctx, caller, event)
 	if err != nil {
 		return err
 	}
-	cut, err := show.Cut(ctx, caller.Key, id, stretch)
+	excerpt, err := show.Excerpt(ctx, caller.Key, id, stretch)
 	if err != nil {
 		return err
 	}
-	defer cut.Close()
-	cut.Serve(w, r)
+	defer excerpt.Close()
+	excerpt.Serve(w, r)
 	return nil
 }
 

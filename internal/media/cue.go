@@ -40,6 +40,6 @@ const (
 	Stopped     Outcome = "stopped"     // by a broadcaster
 	BlackedOut  Outcome = "blackout"    // while it played
 	Withdrawn   Outcome = "withdrawn"   // it may no longer be shown
-	Failed      Outcome = "failed"      // it could not be cut or played
+	Failed      Outcome = "failed"      // it could not be trimmed or played
 	Interrupted Outcome = "interrupted" // no wall saw it to its end
 )

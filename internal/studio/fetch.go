@@ -26,7 +26,7 @@ type original struct {
 
 // fetch brings to the hub an original that is only on its phone, so that no
 // core waits for the air. The item becomes wanted, and the replicator shares
-// the one crossing. For a cut, only its own ranges cross, and nothing is wanted.
+// the one crossing. For an excerpt, only its own ranges cross, and nothing is wanted.
 func (s *Studio) fetch(j *job) (original, error) {
 	// The reader comes first: were the item stored after the look at the
 	// catalog, a later one would find the cache empty and pull it again.
@@ -36,7 +36,7 @@ func (s *Studio) fetch(j *job) (original, error) {
 	}
 	o := original{transfers: s.transfers}
 	o.item, err = s.catalog.Item(j.ctx, j.Item.ID)
-	if onlyOnPhone := err == nil && !o.item.OnServer; onlyOnPhone && j.isCut() {
+	if onlyOnPhone := err == nil && !o.item.OnServer; onlyOnPhone && j.isExcerpt() {
 		err = rehearse(j.ctx, pulled, j.Order)
 	} else if onlyOnPhone {
 		if !o.item.Wanted {
@@ -54,8 +54,8 @@ func (s *Studio) fetch(j *job) (original, error) {
 	return o, err
 }
 
-// rehearse brings the ranges that a cut needs into the cache, by having ffmpeg
-// read them and decode nothing. A fault of the file's is left for the cut to find.
+// rehearse brings the ranges that an excerpt needs into the cache, by having ffmpeg
+// read them and decode nothing. A fault of the file's is left for the excerpt to find.
 func rehearse(ctx context.Context, src media.Source, o Order) error {
 	_, err := ffmpeg.Job{
 		Demuxer: ffmpeg.Demuxer(o.Item.Format), Source: src,

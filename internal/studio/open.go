@@ -31,10 +31,10 @@ func (r *Rendition) Serve(w http.ResponseWriter, request *http.Request) {
 	mediahttp.ServeOriginal(w, request, r.Original, r.File)
 }
 
-// Cut is Open for a stretch of a video or a sound, as H.264 and AAC for the
+// Excerpt is Open for a stretch of a video or a sound, as H.264 and AAC for the
 // wall. The stretch may overhang either end of the item. A photo comes whole.
-func (s *Studio) Cut(ctx context.Context, by access.Key, it media.Item, from, to time.Duration) (*Rendition, error) {
-	o, err := cutOrder(it, from, to)
+func (s *Studio) Excerpt(ctx context.Context, by access.Key, it media.Item, from, to time.Duration) (*Rendition, error) {
+	o, err := excerptOrder(it, from, to)
 	if err != nil {
 		return nil, err
 	}

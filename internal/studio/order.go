@@ -26,7 +26,7 @@ const maxLength = 3 * time.Hour
 type Order struct {
 	Item media.Item
 	Size Size
-	// From and To, unless To is 0, cut a stretch out of a video or a sound.
+	// From and To, unless To is 0, ask for an excerpt of a video or a sound.
 	// Only the ranges that it needs are read from a phone.
 	From, To time.Duration
 	// By is who asks. The queue limits each one's share.
@@ -58,10 +58,10 @@ func (o Order) checked() (Order, error) {
 	return o, nil
 }
 
-func (o Order) isCut() bool { return o.To > 0 }
+func (o Order) isExcerpt() bool { return o.To > 0 }
 
 func (o Order) length() time.Duration {
-	if o.isCut() {
+	if o.isExcerpt() {
 		return o.To - o.From
 	}
 	return o.Item.Duration

@@ -34,7 +34,7 @@ var limits = map[Size]limit{
 
 // plan is how a video or a sound becomes a rendition.
 type plan struct {
-	from, length time.Duration // of a cut
+	from, length time.Duration // of an excerpt
 	video        *videoPlan
 	sound        *soundPlan
 }
@@ -61,14 +61,14 @@ var errNoTrack = media.Errorf(media.ErrUnreadable, "the hub cannot decode this i
 
 // decide plans a rendition of a file with the given facts, size and tracks. It
 // keeps a track as it is where every browser plays it and it is within the
-// limit. A cut has to begin between key frames, so it keeps none.
+// limit. An excerpt has to begin between key frames, so it keeps none.
 func decide(o Order, facts media.Facts, size int64, tracks []ffmpeg.Stream) (p plan, err error) {
 	limit := limits[o.Size]
-	if o.isCut() {
+	if o.isExcerpt() {
 		p.from, p.length = o.From, o.length()
 	}
 	seconds := max(facts.Duration.Seconds(), 1)
-	keep := !o.isCut() && size < maxBytes*9/10 && float64(size)*8/seconds <= float64(limit.copiedBits)
+	keep := !o.isExcerpt() && size < maxBytes*9/10 && float64(size)*8/seconds <= float64(limit.copiedBits)
 
 	if t, ok := choose(tracks, isSound); ok {
 		p.sound = &soundPlan{track: t.Index, copy: true}

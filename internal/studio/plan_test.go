@@ -76,7 +76,7 @@ func TestDecide(t *testing.T) {
 		"silent":       {func(s *situation) { s.sound = ffmpeg.Stream{} }, "copy 4"},
 		"only sound":   {func(s *situation) { s.Item.Kind = media.Audio }, "copy 5"},
 		"low":          {func(s *situation) { s.Size, s.video.Rate = Low, 50 }, "852x480@25 700k, 2ch 64k"},
-		"a cut":        {func(s *situation) { s.From, s.To = time.Second, 3*time.Second }, "1920x1080@30 8000k, 2ch 160k"},
+		"an excerpt":   {func(s *situation) { s.From, s.To = time.Second, 3*time.Second }, "1920x1080@30 8000k, 2ch 160k"},
 		"an hour long": {func(s *situation) { s.Item.Duration, s.size = time.Hour, 7<<30 }, "1920x1080@30 1987k, 2ch 160k"},
 		"other tracks first": {func(s *situation) {
 			s.extra = []ffmpeg.Stream{{Type: "audio", Codec: "apple_apac", Channels: 4}, {Type: "data"}, {Type: "video", Codec: "mjpeg"}, {Type: "video", Codec: "hevc"}}

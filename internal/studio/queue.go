@@ -85,7 +85,7 @@ func next(queue []*job, cores int) *job {
 	if len(ready) == 0 {
 		return nil
 	}
-	// Of equals, the oldest. A cut is for the wall, which the whole crowd watches.
+	// Of equals, the oldest. An excerpt is for the wall, which the whole crowd watches.
 	j := slices.MinFunc(ready, func(a, b *job) int { return cmp.Compare(a.rank(), b.rank()) })
 	if c := j.class(); c < first || busy+c.threads(cores) <= c.share(cores) {
 		return j
@@ -94,7 +94,7 @@ func next(queue []*job, cores int) *job {
 }
 
 func (o Order) rank() int {
-	if o.isCut() {
+	if o.isExcerpt() {
 		return 2 * int(o.class())
 	}
 	return 2*int(o.class()) + 1
@@ -110,7 +110,7 @@ func (s *Studio) dispatch(ctx context.Context) (fresh []*job) {
 		if j.stage == ordered {
 			j.stage, fresh = fetching, append(fresh, j)
 			j.ctx, j.stop = context.WithCancelCause(ctx)
-		} else if j.stage == fetched && !j.isCut() && j.waiters == 0 && time.Since(j.asked) > patience {
+		} else if j.stage == fetched && !j.isExcerpt() && j.waiters == 0 && time.Since(j.asked) > patience {
 			j.stage = dropped
 			j.stop(errAbandoned)
 		}

@@ -107,7 +107,7 @@ func TestTheQueueIsBounded(t *testing.T) {
 func TestAJobThatNobodyWaitsForIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &Studio{cores: 2, queue: jobs("Psssc")}
-		left, waited, polled, cut := s.queue[1], s.queue[2], s.queue[3], s.queue[4]
+		left, waited, polled, excerpt := s.queue[1], s.queue[2], s.queue[3], s.queue[4]
 		for _, j := range s.queue {
 			j.asked, j.stop = time.Now(), func(error) {}
 		}
@@ -115,8 +115,8 @@ func TestAJobThatNobodyWaitsForIsDropped(t *testing.T) {
 		time.Sleep(patience + time.Second)
 		polled.asked = time.Now()
 		s.dispatch(t.Context())
-		if left.stage != dropped || waited.stage != fetched || polled.stage != fetched || cut.stage != fetched {
-			t.Errorf("stages %d, %d, %d and %d", left.stage, waited.stage, polled.stage, cut.stage)
+		if left.stage != dropped || waited.stage != fetched || polled.stage != fetched || excerpt.stage != fetched {
+			t.Errorf("stages %d, %d, %d and %d", left.stage, waited.stage, polled.stage, excerpt.stage)
 		}
 	})
 }

@@ -101,11 +101,11 @@ func turned(t *testing.T, path string) string {
 	return path
 }
 
-func TestACutBeginsBetweenKeyFrames(t *testing.T) {
+func TestAnExcerptBeginsBetweenKeyFrames(t *testing.T) {
 	in := made(t, "lights.mp4", "-f lavfi -i color=black:64x64:r=20,drawbox=t=fill:color=white:enable='between(t,2.5,3.46)' -f lavfi -i sine -t 6 -g 1000 -sc_threshold 0")
 	out := render(t, in, Order{Size: Full, From: 2500 * time.Millisecond, To: 4 * time.Second})
 	if (out.Duration - 1500*time.Millisecond).Abs() > 60*time.Millisecond {
-		t.Errorf("the cut lasts %v", out.Duration)
+		t.Errorf("the excerpt lasts %v", out.Duration)
 	}
 	for seconds, level := range map[string]int{"0": 255, "0.9": 255, "1.05": 0} {
 		checkColour(t, frameAt(t, out, seconds), 32, 32, [3]int{level, level, level})

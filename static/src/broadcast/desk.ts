@@ -1,7 +1,7 @@
 // The desk keeps itself current, and sends its forms without leaving the page.
 
 import { find } from "../browse/page";
-import { patience, pause } from "./cut";
+import { patience, pause } from "./excerpt";
 import { pressed } from "./keys";
 import { morph } from "./morph";
 import { Trimmer } from "./trimmer";

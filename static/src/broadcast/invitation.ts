@@ -1,6 +1,6 @@
 import { api } from "../api";
 import { find } from "../browse/page";
-import { patience, pause } from "./cut";
+import { patience, pause } from "./excerpt";
 
 const REPLACE_EVERY = 60_000;
 

@@ -1,5 +1,5 @@
 import { api } from "../api";
-import { patience, pause, refused } from "./cut";
+import { patience, pause, refused } from "./excerpt";
 
 interface Letter {
   path: string;

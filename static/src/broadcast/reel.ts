@@ -1,4 +1,4 @@
-import { download, type Stretch } from "./cut";
+import { download, type Stretch } from "./excerpt";
 
 export interface Cue extends Stretch {
   id: string;

@@ -1,7 +1,7 @@
 // Setting in and out points on a preview. All times are seconds from the item's start.
 
 import { find } from "../browse/page";
-import { download, type Stretch } from "./cut";
+import { download, type Stretch } from "./excerpt";
 import { pressed } from "./keys";
 
 const STEP = 0.1;

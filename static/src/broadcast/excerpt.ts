@@ -27,7 +27,7 @@ export function patience(): AbortSignal {
 export async function download(event: string, s: Stretch, signal: AbortSignal, onWait?: (why: string) => void) {
   for (; ; await pause(500)) {
     try {
-      const answer = await fetch(`/api/v1/events/${event}/cut?item=${s.item}&in=${s.in}&out=${s.out}`, { signal });
+      const answer = await fetch(`/api/v1/events/${event}/excerpt?item=${s.item}&in=${s.in}&out=${s.out}`, { signal });
       if (!answer.ok) throw new Problem(answer.status, (await answer.json()).detail);
       const url = URL.createObjectURL(await answer.blob());
       signal.addEventListener("abort", () => URL.revokeObjectURL(url));

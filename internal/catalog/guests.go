@@ -37,8 +37,10 @@ func (tx *Tx) SaveGuest(ctx context.Context, g media.Guest) error {
 		g.ID, g.Event, g.Name, g.Role, g.Section, g.OffWall); err != nil {
 		return err
 	}
-	_, err := tx.log(ctx, g.Event, "")
-	return err
+	if _, err := tx.log(ctx, g.Event, ""); err != nil || g.Role.Attends() {
+		return err
+	}
+	return tx.dropLoansTo(ctx, g)
 }
 
 // AddCredential makes a credential's hash stand for a guest, in place of any

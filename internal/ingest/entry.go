@@ -42,7 +42,7 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 		return nil
 	case e.Gone:
 		if e.Withdrawn && it.SharedOnlyBy(phone.ID) {
-			it.OnServer = false
+			it.OnServer, it.Lenders = false, nil
 		}
 		return dropPhoneCopy(ctx, tx, it, phone.ID)
 	case !known:

@@ -92,8 +92,12 @@ func (c *Client) Hashes(ctx context.Context, file media.Digest, size int64) (chu
 
 // Read returns a range of a file. The caller closes it.
 func (c *Client) Read(ctx context.Context, file media.Digest, span media.Extent) (io.ReadCloser, error) {
+	return c.read(ctx, filePath(file), span)
+}
+
+func (c *Client) read(ctx context.Context, path string, span media.Extent) (io.ReadCloser, error) {
 	end := c.beginRead()
-	body, err := c.do(ctx, http.MethodGet, fmt.Sprintf("%s?offset=%d&size=%d", filePath(file), span.Offset, span.Size), nil)
+	body, err := c.do(ctx, http.MethodGet, fmt.Sprintf("%s?offset=%d&size=%d", path, span.Offset, span.Size), nil)
 	if err != nil {
 		end()
 		return nil, err

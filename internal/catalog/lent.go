@@ -1,0 +1,40 @@
+package catalog
+
+import (
+	"context"
+
+	"hyraxtube/internal/media"
+)
+
+// ItemsLentTo returns the live items of which a phone holds an encrypted copy.
+func (r reads) ItemsLentTo(ctx context.Context, event media.EventID, phone media.PhoneID) ([]media.Item, error) {
+	return r.items(ctx, `INDEXED BY items_lent WHERE i.event = ? AND i.lenders != '' AND instr(i.lenders, ?) AND i.state = 'live'`, event, phone)
+}
+
+// ItemsToSpread returns an event's live items that call for a second copy, or
+// have one on another guest's phone.
+func (r reads) ItemsToSpread(ctx context.Context, event media.EventID) ([]media.Item, error) {
+	return r.items(ctx, `WHERE i.event = ? AND i.state = 'live' AND (i.wanted OR i.asked > 1 OR i.demand > 1 OR i.lenders != '')`, event)
+}
+
+// dropLoansTo forgets the copies on the phones of a guest who no longer
+// attends. The hub refuses those phones, and on hearing so they erase them.
+func (tx *Tx) dropLoansTo(ctx context.Context, g media.Guest) error {
+	phones, err := all(ctx, tx.reads, scanValue[media.PhoneID], `SELECT id FROM phones WHERE guest = ?`, g.ID)
+	if err != nil {
+		return err
+	}
+	for _, phone := range phones {
+		items, err := tx.ItemsLentTo(ctx, g.Event, phone)
+		if err != nil {
+			return err
+		}
+		for _, it := range items {
+			it.DropLentCopy(phone)
+			if err := tx.Save(ctx, &it); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

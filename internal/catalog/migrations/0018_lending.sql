@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX items_lent ON items (event, lenders) WHERE lenders != '';

@@ -55,7 +55,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:
           list-mode: lax
-          files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{catalog,storage,phonelink}/**"]
+          files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{airtime,catalog,storage,phonelink}/**"]
           deny: [{pkg: hyraxtube/, desc: row 1 imports only row 0 and its own subpackages}]
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage]
         row-2:
@@ -72,12 +72,12 @@ linters:
           list-mode: lax
           files: ["!$test", "**/internal/transfer/**"]
           deny: [{pkg: hyraxtube/, desc: row 4 imports only rows 0 to 3}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/fleet]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/airtime, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
           files: ["!$test", "**/internal/{ingest,delivery,replicator,sensorarchive}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/transfer]
+          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
         phone:
           list-mode: lax
           files: ["!$test", "**/phoneagent/**", "**/cmd/hyrax-agent/**"]

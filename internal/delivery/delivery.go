@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/access"
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
@@ -43,7 +44,7 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 	var stored storage.File
 	if it.OnServer {
 		var err error
-		if stored, err = d.transfers.FromServer(ctx, it); err == nil {
+		if stored, err = d.transfers.FromServer(ctx, it, airtime.Viewer); err == nil {
 			defer stored.Close()
 			s.onServer = true
 		} else if !here {
@@ -106,7 +107,7 @@ func redirect(w http.ResponseWriter, r *http.Request, phone *fleet.Phone, it med
 }
 
 func (d *Delivery) passThrough(w http.ResponseWriter, r *http.Request, it media.Item) error {
-	content, err := d.transfers.FromPhone(r.Context(), it)
+	content, err := d.transfers.FromPhone(r.Context(), it, airtime.Viewer)
 	if err != nil {
 		return err
 	}

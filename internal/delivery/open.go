@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 )
 
@@ -12,7 +13,7 @@ import (
 // case the first read fails with a media.ErrAway.
 func (d *Delivery) Open(ctx context.Context, it media.Item) (io.ReadCloser, error) {
 	if it.OnServer {
-		stored, err := d.transfers.FromServer(ctx, it)
+		stored, err := d.transfers.FromServer(ctx, it, airtime.Viewer)
 		if _, here := d.fleet.Holder(it); err == nil || !here {
 			return stored, err
 		}
@@ -21,5 +22,5 @@ func (d *Delivery) Open(ctx context.Context, it media.Item) (io.ReadCloser, erro
 			return nil, err
 		}
 	}
-	return d.transfers.FromPhone(ctx, it)
+	return d.transfers.FromPhone(ctx, it, airtime.Viewer)
 }

@@ -11,6 +11,7 @@ import (
 	"path"
 	"time"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/mediahttp"
 	"hyraxtube/internal/media/preview"
@@ -85,7 +86,7 @@ func (d *Delivery) makePreview(ctx context.Context, it media.Item) (picture []by
 	if picture, err := d.storedPreview(ctx, it); !errors.Is(err, fs.ErrNotExist) {
 		return picture, err // it was made while this request waited
 	}
-	err = d.transfers.Examine(ctx, it, func(src media.Source, facts media.Facts) (err error) {
+	err = d.transfers.Examine(ctx, it, airtime.Viewer, func(src media.Source, facts media.Facts) (err error) {
 		picture, err = preview.Make(ctx, src, facts)
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
@@ -52,7 +53,7 @@ func (r *Replicator) copy(ctx context.Context, id media.ItemID) error {
 	if err != nil || !it.NeedsServerCopy() {
 		return err
 	}
-	content, err := r.transfers.FromPhone(ctx, it)
+	content, err := r.transfers.FromPhone(ctx, it, airtime.Background)
 	if err != nil {
 		return err
 	}

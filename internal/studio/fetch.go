@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/preview/ffmpeg"
 	"hyraxtube/internal/media/probe"
@@ -19,9 +20,18 @@ const fetchShare = 0.3
 type original struct {
 	item      media.Item
 	transfers *transfer.Transfers
+	class     airtime.Class
 	// pulled, if set, holds all of it, even after the phone has left or the
 	// cache has handed it to the server rack.
 	pulled *transfer.Reader
+}
+
+// urgency puts excerpts first, since the wall is waiting for them.
+func (o Order) urgency() airtime.Class {
+	if o.isExcerpt() {
+		return airtime.Cue
+	}
+	return airtime.Viewer
 }
 
 // fetch brings to the hub an original that is only on its phone, so that no
@@ -30,11 +40,11 @@ type original struct {
 func (s *Studio) fetch(j *job) (original, error) {
 	// The reader comes first: were the item stored after the look at the
 	// catalog, a later one would find the cache empty and pull it again.
-	pulled, err := s.transfers.FromPhone(j.ctx, j.Item)
+	pulled, err := s.transfers.FromPhone(j.ctx, j.Item, j.urgency())
 	if err != nil {
 		return original{}, err
 	}
-	o := original{transfers: s.transfers}
+	o := original{transfers: s.transfers, class: j.urgency()}
 	o.item, err = s.catalog.Item(j.ctx, j.Item.ID)
 	if onlyOnPhone := err == nil && !o.item.OnServer; onlyOnPhone && j.isExcerpt() {
 		err = rehearse(j.ctx, pulled, j.Order)
@@ -81,7 +91,7 @@ func drain(r *transfer.Reader, progress func(float64)) error {
 
 func (o original) examine(ctx context.Context, use func(media.Source, media.Facts) error) error {
 	if o.pulled == nil {
-		return o.transfers.Examine(ctx, o.item, use)
+		return o.transfers.Examine(ctx, o.item, o.class, use)
 	}
 	facts, err := probe.Read(o.pulled, o.item.Name, time.UTC)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/probe"
 )
@@ -15,10 +16,10 @@ import (
 // Examine calls use with the nearest copy of an item and the facts that the
 // hub itself reads from it, which unlike the catalog's include its layout. It
 // may call use again, and then only the second outcome counts.
-func (t *Transfers) Examine(ctx context.Context, it media.Item, use func(media.Source, media.Facts) error) error {
-	moved, err := t.examine(ctx, it, use)
+func (t *Transfers) Examine(ctx context.Context, it media.Item, class airtime.Class, use func(media.Source, media.Facts) error) error {
+	moved, err := t.examine(ctx, it, class, use)
 	if moved {
-		_, err = t.examine(ctx, it, use)
+		_, err = t.examine(ctx, it, class, use)
 	}
 	if errors.Is(err, errRackAway) {
 		return errRackAway // without a decoder's words around it
@@ -28,8 +29,8 @@ func (t *Transfers) Examine(ctx context.Context, it media.Item, use func(media.S
 
 // examine reports whether the file lost its name meanwhile, as one does that
 // waited on local disk for the rack. To ffmpeg that looks like a bad file.
-func (t *Transfers) examine(ctx context.Context, it media.Item, use func(media.Source, media.Facts) error) (moved bool, err error) {
-	src, err := t.nearest(ctx, it)
+func (t *Transfers) examine(ctx context.Context, it media.Item, class airtime.Class, use func(media.Source, media.Facts) error) (moved bool, err error) {
+	src, err := t.nearest(ctx, it, class)
 	if err != nil {
 		return false, err
 	}
@@ -46,18 +47,18 @@ func (t *Transfers) examine(ctx context.Context, it media.Item, use func(media.S
 	return moved, err
 }
 
-type source interface {
+type opened interface {
 	media.Source
 	io.Closer
 }
 
-func (t *Transfers) nearest(ctx context.Context, it media.Item) (source, error) {
+func (t *Transfers) nearest(ctx context.Context, it media.Item, class airtime.Class) (opened, error) {
 	if !it.OnServer {
-		return t.FromPhone(ctx, it)
+		return t.FromPhone(ctx, it, class)
 	}
-	f, err := t.FromServer(ctx, it)
+	f, err := t.FromServer(ctx, it, class)
 	if err != nil {
-		return t.insteadOfServer(ctx, it, err)
+		return t.insteadOfServer(ctx, it, class, err)
 	}
 	if local, ok := f.(*os.File); ok { // ffmpeg can open it by name
 		info, err := local.Stat()

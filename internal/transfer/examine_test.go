@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/mediatest"
 	"hyraxtube/internal/media/preview"
@@ -23,7 +24,7 @@ func TestAFileThatLeavesTheSpoolUnderFFmpegIsExaminedAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = (&Transfers{rack: rack}).Examine(ctx, it, func(src media.Source, facts media.Facts) error {
+	err = (&Transfers{rack: rack}).Examine(ctx, it, airtime.Viewer, func(src media.Source, facts media.Facts) error {
 		if err := rack.Drain(ctx); err != nil {
 			return err
 		}

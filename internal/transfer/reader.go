@@ -6,6 +6,8 @@ import (
 	"io"
 	"sync"
 
+	"hyraxtube/internal/airtime"
+	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 )
 
@@ -21,6 +23,8 @@ const (
 type Reader struct {
 	transfers *Transfers
 	pull      *pull
+	item      media.Item
+	class     airtime.Class
 	ctx       context.Context
 	cancel    context.CancelFunc
 	runs      sync.WaitGroup

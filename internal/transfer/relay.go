@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 )
@@ -15,6 +16,7 @@ type relay struct {
 	transfers   *Transfers
 	ctx         context.Context
 	item        media.Item
+	class       airtime.Class
 	server      storage.File
 	offset, end int64 // of Read, and where Expect said that it will stop
 
@@ -37,17 +39,17 @@ func (r *relay) handOver(failure error) (_ *Reader, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.phone == nil {
-		r.phone, err = r.transfers.insteadOfServer(r.ctx, r.item, failure)
+		r.phone, err = r.transfers.insteadOfServer(r.ctx, r.item, r.class, failure)
 	}
 	return r.phone, err
 }
 
 // insteadOfServer opens the phone's copy if that is here, and otherwise returns the rack's failure.
-func (t *Transfers) insteadOfServer(ctx context.Context, it media.Item, failure error) (*Reader, error) {
-	if _, here := t.fleet.Holder(it); !here || ctx.Err() != nil {
+func (t *Transfers) insteadOfServer(ctx context.Context, it media.Item, class airtime.Class, failure error) (*Reader, error) {
+	if len(t.sources(it)) == 0 || ctx.Err() != nil {
 		return nil, failure
 	}
-	return t.FromPhone(ctx, it)
+	return t.FromPhone(ctx, it, class)
 }
 
 // failed reports whether a read of from, which stopped at an offset, is the server rack's failure.

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"sync"
 	"time"
 
-	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 )
@@ -33,10 +31,9 @@ var ErrPhoneAway = media.Errorf(media.ErrAway, "the phone that holds this item i
 func (r *Reader) run(first, last int64) {
 	p := r.pull
 	err := ErrPhoneAway
-	if phone, here := r.transfers.fleet.Holder(p.item); here {
-		err = r.fetch(phone, first, last)
-		if errors.Is(err, chunk.ErrMismatch) {
-			r.transfers.Distrust(r.ctx, phone, p.item, err)
+	if sources := r.transfers.sources(r.item); len(sources) > 0 {
+		if err = r.fetch(sources[0], first, last); err != nil && r.ctx.Err() == nil {
+			sources[0].Failed(r.ctx, err)
 		}
 	}
 	if err == nil {
@@ -55,20 +52,20 @@ func (r *Reader) run(first, last int64) {
 	})
 }
 
-func (r *Reader) fetch(phone *fleet.Phone, first, last int64) error {
-	p := r.pull
+func (r *Reader) fetch(from Source, first, last int64) error {
+	p, phone := r.pull, from.Phone()
 	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
 	// The hashes may come as slowly as a chunk may.
 	stall := time.AfterFunc(answerTimeout+stallTimeout*time.Duration(chunk.HashesLen(p.item.Size))/chunk.Size, cancel)
 	defer stall.Stop()
 
-	hashes, err := p.loadHashes(ctx, phone)
+	hashes, err := p.loadHashes(ctx, from)
 	if err != nil {
 		return unsupplied(err)
 	}
 	defer phone.Meter.Begin()()
-	body, err := phone.Link.Read(ctx, p.item.Digest, chunk.Span(first, last, p.item.Size))
+	body, err := from.Read(ctx, first, last)
 	if err != nil {
 		return unsupplied(err)
 	}
@@ -104,7 +101,7 @@ func unsupplied(err error) error {
 }
 
 // loadHashes fetches the chunk hashes, once for all readers.
-func (p *pull) loadHashes(ctx context.Context, phone *fleet.Phone) (chunk.Hashes, error) {
+func (p *pull) loadHashes(ctx context.Context, from Source) (chunk.Hashes, error) {
 	select {
 	case p.hashing <- struct{}{}:
 		defer func() { <-p.hashing }()
@@ -112,29 +109,11 @@ func (p *pull) loadHashes(ctx context.Context, phone *fleet.Phone) (chunk.Hashes
 		return nil, ctx.Err()
 	}
 	if p.hashes == nil {
-		hashes, err := phone.Link.Hashes(ctx, p.item.Digest, p.item.Size)
+		hashes, err := from.Hashes(ctx)
 		if err != nil {
 			return nil, err
 		}
 		p.hashes = hashes
 	}
 	return p.hashes, nil
-}
-
-// Distrust drops a phone's copy that failed its check, and all that came from it.
-func (t *Transfers) Distrust(ctx context.Context, phone *fleet.Phone, it media.Item, why error) {
-	slog.WarnContext(ctx, "dropping a phone's copy", "item", it.ID, "phone", phone.ID, "err", why)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-	defer cancel()
-	t.cache.discard(it.ID, why)
-	_, err := t.catalog.Update(ctx, it.ID, func(it *media.Item) error {
-		it.DropPhoneCopy(phone.ID)
-		return nil
-	})
-	if err == nil {
-		err = phone.Link.Doubt(ctx, it.Digest)
-	}
-	if err != nil && !errors.Is(err, media.ErrNotFound) {
-		slog.WarnContext(ctx, "dropping a phone's copy failed", "item", it.ID, "err", err)
-	}
 }

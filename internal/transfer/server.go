@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 )
@@ -27,7 +28,7 @@ func (t *Transfers) ServerReachable(it media.Item) bool {
 // FromServer opens an item's copy on the server rack, for as long as ctx lasts.
 // A file on local disk is an *os.File. Any other, if a read fails, carries on
 // from the phone's copy. A failure of the rack's is a media.ErrAway.
-func (t *Transfers) FromServer(ctx context.Context, it media.Item) (storage.File, error) {
+func (t *Transfers) FromServer(ctx context.Context, it media.Item, class airtime.Class) (storage.File, error) {
 	f, err := t.rack.Open(ctx, storage.OriginalKey(it))
 	if err != nil {
 		return nil, t.unserved(ctx, it, err)
@@ -38,7 +39,7 @@ func (t *Transfers) FromServer(ctx context.Context, it media.Item) (storage.File
 	if local, ok := f.(*os.File); ok {
 		return local, nil
 	}
-	return &relay{transfers: t, ctx: ctx, item: it, server: f, end: it.Size}, nil
+	return &relay{transfers: t, ctx: ctx, item: it, class: class, server: f, end: it.Size}, nil
 }
 
 func checkSize(f io.Seeker, want int64) error {

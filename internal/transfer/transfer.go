@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
@@ -21,6 +22,12 @@ import (
 
 // Transfers opens copies.
 type Transfers struct {
+	// Air orders all that crosses the air, whether or not it passes through here.
+	Air airtime.Scheduler
+	// Lent returns an item's copies on other guests' phones that can be read now,
+	// the best first. It is cheap, and is set, if at all, before the first read.
+	Lent func(media.Item) []Source
+
 	catalog *catalog.Catalog
 	rack    storage.Rack
 	fleet   *fleet.Fleet
@@ -42,15 +49,15 @@ func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, dir string, cach
 	}, nil
 }
 
-// FromPhone opens an item's copy on its phone, for as long as ctx lasts.
+// FromPhone opens an item's copy on its phone, or on a lender's, for as long as ctx lasts.
 // Nothing crosses the air until it is read. Reads fail with media.ErrAway when
 // they need a chunk that the phone cannot supply.
-func (t *Transfers) FromPhone(ctx context.Context, it media.Item) (*Reader, error) {
+func (t *Transfers) FromPhone(ctx context.Context, it media.Item, class airtime.Class) (*Reader, error) {
 	p, err := t.cache.acquire(it)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{transfers: t, pull: p, end: it.Size}
+	r := &Reader{transfers: t, pull: p, item: it, class: class, end: it.Size}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"hyraxtube/e2e/shaped"
 	"hyraxtube/internal/hub/hubtest"
 )
 
@@ -30,6 +31,8 @@ type Phone struct {
 	Camera, Logs, State string
 	// Env is added to the agent's environment.
 	Env []string
+	// Cell, if set, is where the agent runs. Its hub must listen on the cell's network.
+	Cell *shaped.Cell
 }
 
 // NewPhone returns a phone with nothing on it.
@@ -38,10 +41,15 @@ func NewPhone(t testing.TB) *Phone {
 }
 
 // Join runs the phone's agent, and returns once it is connected.
-func (p *Phone) Join(e hubtest.Event) *Process {
+func (p *Phone) Join(e hubtest.Event, flags ...string) *Process {
 	p.t.Helper()
-	agent := Start(p.t, p.Env, Path("hyrax-agent"), "join", e.JoinURL, "--yes", "--name", "Row F",
-		"--dir", p.Camera, "--sensors", p.Logs, "--state", p.State, "--listen", "127.0.0.1:0")
+	command, listen := []string{Path("hyrax-agent")}, "127.0.0.1"
+	if p.Cell != nil {
+		command, listen = append(p.Cell.Prefix(), command...), p.Cell.Addr.String()
+	}
+	command = append(command, "join", e.JoinURL, "--yes", "--name", "Row F",
+		"--dir", p.Camera, "--sensors", p.Logs, "--state", p.State, "--listen", listen+":0")
+	agent := Start(p.t, p.Env, command[0], append(command[1:], flags...)...)
 	agent.Says("Connected to the hub")
 	return agent
 }

@@ -73,7 +73,7 @@ func mapAll(ctx context.Context, rack storage.Rack, width int, entries []entry, 
 func (e *entry) runMap(ctx context.Context, rack storage.Rack) error {
 	limited, cancel := context.WithTimeout(ctx, mapTimeout)
 	defer cancel()
-	output, err := mapStored(limited, rack, e.item())
+	output, err := mapStored(limited, rack, e.item(), jobs.Quality, jobs.Input{Had: e.Rating.Source, Strict: true})
 	switch {
 	case ctx.Err() != nil: // even with a result, since Ctrl-C also cuts ffmpeg short
 		return ctx.Err()

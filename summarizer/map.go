@@ -3,100 +3,135 @@ package summarizer
 import (
 	"context"
 	"errors"
-	"runtime"
-	"sync"
+	"log/slog"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
 )
 
-const mapTimeout = 5 * time.Minute
+const (
+	mapTimeout = 5 * time.Minute
+	// summaryTime is how long a site makes summaries before it looks for new items to rate.
+	summaryTime = 2 * time.Second
+)
 
-// site is a place where maps run.
-type site struct {
-	width int                   // how many at once
-	holds func(media.Item) bool // whether an item's input lies there
-	left  <-chan struct{}       // closed when it can run no more
-	run   func(context.Context, media.Item) ([]byte, error)
+// stint is a site's turn at the tasks that were waiting when it began.
+type stint struct {
+	site       media.PhoneID
+	unfinished bool
 }
 
-// site returns the hub, or a phone if it is here.
-func (s *Summarizer) site(id media.PhoneID) (site, bool) {
-	if id == catalog.Hub {
-		// Half the cores are left for viewers.
-		return site{width: max(1, runtime.GOMAXPROCS(0)/2), holds: func(it media.Item) bool { return it.OnServer }, run: s.mapOnHub}, true
-	}
-	phone, here := s.fleet.Phone(id)
-	if !here {
-		return site{}, false
-	}
-	return site{
-		width: 1, holds: func(it media.Item) bool { return it.HeldBy(id) }, left: phone.Link.Done(),
-		run: func(ctx context.Context, it media.Item) ([]byte, error) {
-			return phone.Link.Map(ctx, jobs.Quality, it.Digest)
-		},
-	}, true
+// errand is a task, and how far it has got.
+type errand struct {
+	catalog.Task
+	rated bool
 }
 
-func (s *Summarizer) mapOnHub(ctx context.Context, it media.Item) ([]byte, error) {
-	output, err := mapStored(ctx, s.rack, it)
-	if jobs.Unmeasurable(err) {
-		return nil, nil
-	}
-	return output, err
-}
-
-// result is the outcome of a task. With neither output nor error, the task
-// turned out to have nothing to measure.
+// result is the outcome of a step of a task: its rating, or its summaries.
 type result struct {
-	task   catalog.Task
-	output []byte
-	err    error
+	site      media.PhoneID
+	task      catalog.Task
+	rating    []byte            // nil if there was nothing to measure
+	summaries map[string][]byte // by job; it may have some in spite of err
+	last      bool              // the task has no further step
+	err       error
 }
 
-// work runs tasks at a site until they are done or it leaves.
-func (s *Summarizer) work(ctx context.Context, at site, tasks []catalog.Task) {
-	var maps sync.WaitGroup
-	defer maps.Wait()
-	running := make(chan struct{}, at.width)
-	for _, task := range tasks {
-		running <- struct{}{}
-		if ctx.Err() != nil || at.hasLeft() {
-			return
+// work rates all the errands' items, which search is waiting for, and only then
+// makes their summaries. It reports whether it got through them.
+func (s *Summarizer) work(ctx context.Context, at site, errands []errand) (finished bool) {
+	var until time.Time
+	each := func(rated bool, step func(context.Context, site, media.Item) result) bool {
+		var maps errgroup.Group
+		maps.SetLimit(at.width)
+		defer maps.Wait() //nolint:errcheck // errors travel with the results
+		for i := range errands {
+			if errands[i].rated != rated {
+				continue
+			}
+			if ctx.Err() != nil || at.absence() != "" || rated && time.Now().After(until) {
+				return false
+			}
+			maps.Go(func() error {
+				errands[i].rated = s.take(ctx, at, errands[i].Task, step)
+				return nil
+			})
 		}
-		maps.Go(func() {
-			defer func() { <-running }()
-			output, err := s.mapOne(ctx, at, task)
-			if err != nil && at.hasLeft() {
-				return // no fault of the task's, which waits for the phone's return
-			}
-			select {
-			case s.results <- result{task, output, err}:
-			case <-ctx.Done():
-			}
-		})
-	}
-}
-
-func (s *Summarizer) mapOne(ctx context.Context, at site, task catalog.Task) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
-	defer cancel()
-	it, err := s.catalog.Item(ctx, task.Item)
-	if errors.Is(err, media.ErrNotFound) || err == nil && !at.holds(it) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return at.run(ctx, it)
-}
-
-func (at site) hasLeft() bool {
-	select {
-	case <-at.left:
 		return true
-	default:
+	}
+	if !each(false, s.mapRating) {
 		return false
 	}
+	until = time.Now().Add(summaryTime)
+	return each(true, s.mapSummaries) && at.absence() == ""
+}
+
+// take takes one step of a task, and reports whether the next can follow.
+func (s *Summarizer) take(ctx context.Context, at site, task catalog.Task, step func(context.Context, site, media.Item) result) bool {
+	if at.absence() != "" {
+		return false
+	}
+	var r result
+	if it, err := s.catalog.Item(ctx, task.Item); errors.Is(err, media.ErrNotFound) {
+		r.last = true
+	} else if err != nil {
+		r.err = err
+	} else if r = step(ctx, at, it); r.err != nil && at.absence() != "" {
+		return false // no fault of the task's, which waits for the phone's return
+	}
+	r.site, r.task = at.id, task
+	select {
+	case s.results <- r:
+	case <-ctx.Done():
+	}
+	return r.err == nil && !r.last
+}
+
+func (s *Summarizer) mapRating(ctx context.Context, at site, it media.Item) (r result) {
+	if !at.takes(it, jobs.Quality) {
+		return r
+	}
+	if r.rating, r.err = s.attempt(ctx, at, it, jobs.Quality); at.id == catalog.Hub && jobs.Unmeasurable(r.err) {
+		return result{}
+	}
+	return r
+}
+
+// mapSummaries makes those that no other site has. What a phone cannot measure
+// is left to the hub, whose task comes with its copy.
+func (s *Summarizer) mapSummaries(ctx context.Context, at site, it media.Item) result {
+	made, err := s.catalog.Summarized(ctx, it.ID)
+	r := result{summaries: map[string][]byte{}, last: true, err: err}
+	for _, summary := range jobs.Summaries {
+		if r.err != nil || slices.Contains(made, summary.Job) || !summary.Takes(it.Facts) || !at.takes(it, summary.Job) {
+			continue
+		}
+		switch output, err := s.attempt(ctx, at, it, summary.Job); {
+		case at.id == catalog.Hub && media.FaultOfFile(err):
+			r.summaries[summary.Job] = nil
+		case jobs.Unmeasurable(err):
+		case err != nil:
+			r.err = err
+		case len(output) > 0 && !summary.Possible(it.Facts, output):
+			slog.WarnContext(ctx, "ignoring an impossible summary", "job", summary.Job, "item", it.ID, "phone", at.id)
+		default:
+			r.summaries[summary.Job] = output
+		}
+	}
+	return r
+}
+
+// attempt runs one map, in sight of the board.
+func (s *Summarizer) attempt(ctx context.Context, at site, it media.Item, job string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
+	defer cancel()
+	end := s.Board.begin(Attempt{Job: job, Site: at.id, Item: it.ID, StandIn: at.id != it.Phone && !it.Uploaded})
+	output, err := at.run(ctx, it, job)
+	end(endingOf(err, at.absence()), len(output))
+	return output, err
 }

@@ -5,45 +5,53 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"time"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/storage"
 )
 
-const (
-	resultsPerWrite = 256
-	outagePause     = 5 * time.Second
-)
+const resultsPerWrite = 256
 
 // reduce records the given results, and those that are waiting, in one write.
 func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
-	results = slices.DeleteFunc(withWaiting(results, s.results), func(r result) bool {
-		if r.err == nil {
-			delete(s.failed, r.task)
-			return false
+	results = withWaiting(results, s.results)
+	var err error
+	if slices.ContainsFunc(results, func(r result) bool { return r.rating != nil || r.last }) {
+		err = s.catalog.Write(ctx, func(tx *catalog.Tx) error {
+			for _, r := range results {
+				if err := errors.Join(rate(ctx, tx, r), keep(ctx, tx, r)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	for _, r := range results {
+		if s.note(ctx, r); err != nil {
+			delete(s.begun[r.site], r.task) // it starts again
 		}
-		if errors.Is(r.err, storage.ErrDown) { // no fault of the task's, and the rack has said so
-			s.failed[r.task] = setback{until: time.Now().Add(outagePause)}
-			return true
+	}
+	return err
+}
+
+// keep saves a result's summaries, and removes its task if that is done.
+func keep(ctx context.Context, tx *catalog.Tx, r result) error {
+	if r.last && r.err == nil {
+		if err := tx.RemoveTask(ctx, r.task); err != nil {
+			return err
 		}
-		s.failed[r.task] = s.failed[r.task].again(time.Now())
-		slog.WarnContext(ctx, "a map failed; it will be tried again", "item", r.task.Item, "err", r.err)
-		return true
-	})
-	if len(results) == 0 {
+	}
+	if len(r.summaries) == 0 {
 		return nil
 	}
-	return s.catalog.Write(ctx, func(tx *catalog.Tx) error {
-		for _, r := range results {
-			if err := errors.Join(tx.RemoveTask(ctx, r.task), rate(ctx, tx, r)); err != nil {
-				return err
-			}
-		}
+	it, err := tx.Item(ctx, r.task.Item)
+	if errors.Is(err, media.ErrNotFound) {
 		return nil
-	})
+	} else if err != nil {
+		return err
+	}
+	return tx.SaveSummaries(ctx, it, r.summaries)
 }
 
 // withWaiting appends what a channel holds now, for its only receiver.
@@ -56,11 +64,11 @@ func withWaiting[T any](batch []T, more <-chan T) []T {
 
 // rate gives an item the rating that follows from a result.
 func rate(ctx context.Context, tx *catalog.Tx, r result) error {
-	if r.output == nil {
+	if r.rating == nil || r.err != nil {
 		return nil
 	}
 	_, err := record(ctx, tx, r.task.Item, func(it media.Item) media.Rating {
-		rating, err := jobs.ReduceQuality(it, r.output)
+		rating, err := jobs.ReduceQuality(it, r.rating)
 		if err != nil {
 			slog.WarnContext(ctx, "ignoring a map's result", "item", it.ID, "phone", it.Phone, "err", err)
 		}
@@ -84,21 +92,4 @@ func record(ctx context.Context, tx *catalog.Tx, id media.ItemID, decide func(me
 	}
 	it.Rating = rating
 	return Changed, tx.Save(ctx, &it)
-}
-
-// setback is the record of a task that has failed. The pause before it is
-// tried again doubles, so that a file that always fails costs little.
-type setback struct {
-	pause time.Duration
-	until time.Time
-}
-
-func (b setback) again(now time.Time) setback {
-	pause := min(max(2*b.pause, time.Second), 30*time.Minute)
-	return setback{pause: pause, until: now.Add(pause)}
-}
-
-// due leaves out the tasks that are pausing after a failure.
-func (s *Summarizer) due(tasks []catalog.Task, now time.Time) []catalog.Task {
-	return slices.DeleteFunc(tasks, func(t catalog.Task) bool { return now.Before(s.failed[t].until) })
 }

@@ -15,8 +15,8 @@ import (
 	"hyraxtube/internal/storage"
 )
 
-// mapStored runs the quality job's map on what a rack holds of an item.
-func mapStored(ctx context.Context, rack storage.Rack, it media.Item) ([]byte, error) {
+// mapStored runs a job's map on what a rack holds of an item, which it adds to in.
+func mapStored(ctx context.Context, rack storage.Rack, it media.Item, job string, in jobs.Input) ([]byte, error) {
 	f, err := rack.Open(ctx, storage.OriginalKey(it))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("the server rack has lost its copy; run hyraxtube verify")
@@ -32,15 +32,15 @@ func mapStored(ctx context.Context, rack storage.Rack, it media.Item) ([]byte, e
 	}
 	// Even a local file is read through f, since one that waits for the rack
 	// may lose its name at any moment.
-	in := jobs.Input{Source: io.NewSectionReader(f, 0, it.Size), Had: it.Rating.Source, Strict: true}
+	in.Source = io.NewSectionReader(f, 0, it.Size)
 	// Unlike the catalog's facts, the file's own include its layout.
 	if in.Facts, err = probe.Read(in.Source, "", time.UTC); err != nil {
 		return nil, err
 	}
-	if it.Kind == media.Video {
+	if job == jobs.Quality && it.Kind == media.Video {
 		if in.Motion, err = cliplog.Load(ctx, rack, it); err != nil {
 			return nil, err
 		}
 	}
-	return jobs.Map(ctx, jobs.Quality, in)
+	return jobs.Map(ctx, job, in)
 }

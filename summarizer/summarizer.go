@@ -15,31 +15,42 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
+	"hyraxtube/internal/transfer"
 )
+
+// Previews returns an item's preview, which is empty if it has none.
+type Previews func(context.Context, media.Item) ([]byte, error)
 
 // Summarizer schedules the maps and reduces their results.
 type Summarizer struct {
-	catalog *catalog.Catalog
-	rack    storage.Rack
-	fleet   *fleet.Fleet
-	index   *indexer.Index
+	// Board shows what the jobs have been doing.
+	Board Board
+
+	catalog   *catalog.Catalog
+	rack      storage.Rack
+	fleet     *fleet.Fleet
+	transfers *transfer.Transfers
+	index     *indexer.Index
+	previews  Previews
 
 	mapping sync.WaitGroup
 	results chan result
-	done    chan media.PhoneID // sites that have tried all their tasks
+	done    chan stint
 
 	// Only Run's goroutine touches these.
-	busy   map[media.PhoneID]bool
-	failed map[catalog.Task]setback
+	runs  runs
+	begun map[media.PhoneID]map[catalog.Task]progress
 }
 
 // New returns a summarizer.
-func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, index *indexer.Index) *Summarizer {
-	return &Summarizer{
-		catalog: c, rack: rack, fleet: f, index: index,
-		results: make(chan result, resultsPerWrite), done: make(chan media.PhoneID),
-		busy: map[media.PhoneID]bool{}, failed: map[catalog.Task]setback{},
+func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, t *transfer.Transfers, index *indexer.Index, previews Previews) *Summarizer {
+	s := &Summarizer{
+		catalog: c, rack: rack, fleet: f, transfers: t, index: index, previews: previews,
+		results: make(chan result, resultsPerWrite), done: make(chan stint),
+		begun: map[media.PhoneID]map[catalog.Task]progress{},
 	}
+	s.runs = newRuns(&s.Board)
+	return s
 }
 
 // Run starts a run now and at each period, until ctx ends. Results are reduced
@@ -53,14 +64,16 @@ func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 		if err != nil {
 			slog.ErrorContext(ctx, "summarizing failed; the next run will try again", "err", err)
 		}
+		s.runs.review()
 		select {
 		case first := <-s.results:
 			err = s.reduce(ctx, first)
-		case site := <-s.done:
-			delete(s.busy, site)
-			err = s.reduce(ctx) // its last results, before its tasks are listed again
+		case ended := <-s.done:
+			err = s.endStint(ctx, ended)
 		case <-ticker.C:
 			err = s.startMaps(ctx)
+		case <-s.runs.overdue:
+			err = nil
 		case <-ctx.Done():
 		}
 	}
@@ -81,32 +94,50 @@ func (s *Summarizer) keepSaved(ctx context.Context, period time.Duration) {
 	}
 }
 
-// startMaps sets to work each site that has tasks, is here, and is not at work already.
+// startMaps sets to work each site that has tasks and is not at work already.
 func (s *Summarizer) startMaps(ctx context.Context) error {
 	ids, err := s.catalog.TaskSites(ctx)
 	if err != nil {
 		return err
 	}
+	clear(s.runs.absent)
 	for _, id := range ids {
-		site, here := s.site(id)
-		if !here || s.busy[id] {
-			continue
-		}
-		tasks, err := s.catalog.Tasks(ctx, id)
-		if err != nil {
+		if err := s.startStint(ctx, id); err != nil {
 			return err
 		}
-		if tasks = s.due(tasks, time.Now()); len(tasks) == 0 {
-			continue
-		}
-		s.busy[id] = true
-		s.mapping.Go(func() {
-			s.work(ctx, site, tasks)
-			select {
-			case s.done <- id:
-			case <-ctx.Done():
-			}
-		})
 	}
 	return nil
+}
+
+func (s *Summarizer) startStint(ctx context.Context, id media.PhoneID) error {
+	if s.runs.atWork[id] {
+		return nil
+	}
+	at, absence := s.site(id)
+	if absence != "" {
+		s.runs.absent[id] = absence
+		return nil
+	}
+	tasks, err := s.catalog.Tasks(ctx, id)
+	due := s.due(id, tasks, time.Now())
+	if err != nil || len(due) == 0 {
+		return err
+	}
+	s.runs.atWork[id] = true
+	s.mapping.Go(func() {
+		select {
+		case s.done <- stint{site: id, unfinished: !s.work(ctx, at, due)}:
+		case <-ctx.Done():
+		}
+	})
+	return nil
+}
+
+func (s *Summarizer) endStint(ctx context.Context, ended stint) error {
+	delete(s.runs.atWork, ended.site)
+	// Its last results are taken in before its tasks are listed again.
+	if err := s.reduce(ctx); err != nil || !ended.unfinished {
+		return err
+	}
+	return s.startStint(ctx, ended.site)
 }

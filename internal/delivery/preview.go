@@ -25,7 +25,7 @@ var errNoPicture = media.Errorf(media.ErrNotFound, "no picture can be made of th
 // Preview answers a GET or HEAD for an item's preview. If none came with the
 // item, it makes one from the few ranges of the original that it takes.
 func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item) error {
-	picture, err := d.preview(r.Context(), it)
+	picture, err := d.Picture(r.Context(), it)
 	if err != nil {
 		return err
 	}
@@ -34,12 +34,6 @@ func (d *Delivery) Preview(w http.ResponseWriter, r *http.Request, it media.Item
 	}
 	mediahttp.ServeJPEG(w, r, picture, path.Base(previewKey(it)), "max-age=86400")
 	return nil
-}
-
-// EnsurePreview makes an item's preview if it has none yet.
-func (d *Delivery) EnsurePreview(ctx context.Context, it media.Item) error {
-	_, err := d.preview(ctx, it)
-	return err
 }
 
 // previewKey passes over what came with an item that is under review. A phone's
@@ -51,7 +45,9 @@ func previewKey(it media.Item) string {
 	return storage.PreviewKey(it.Owner, it.Digest)
 }
 
-func (d *Delivery) preview(ctx context.Context, it media.Item) ([]byte, error) {
+// Picture returns an item's preview, which it makes if there is none yet. It is
+// empty if none can be made.
+func (d *Delivery) Picture(ctx context.Context, it media.Item) ([]byte, error) {
 	picture, err := d.storedPreview(ctx, it)
 	if errors.Is(err, fs.ErrNotExist) {
 		return d.makePreview(ctx, it)

@@ -123,7 +123,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		identity:   identity,
 		replicator: copier,
 		logs:       logs,
-		summarizer: summarizer.New(d.catalog, rack, phones, index),
+		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index, deliverer.Picture),
 		library: &library.Library{
 			Catalog:  d.catalog,
 			Gate:     access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),

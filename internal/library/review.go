@@ -141,7 +141,7 @@ func (l *Library) checkPicture(ctx context.Context, caller access.Caller, event 
 	case it.Review != media.Pending || d.Review.Withheld():
 		return nil
 	}
-	if err = l.Delivery.EnsurePreview(ctx, it); errors.Is(err, media.ErrAway) {
+	if _, err = l.Delivery.Picture(ctx, it); errors.Is(err, media.ErrAway) {
 		return errors.Join(l.Want(ctx, caller, it.ID),
 			media.Errorf(media.ErrConflict, "it cannot be reached, so nobody has seen it yet; the hub will fetch it when it can"))
 	}

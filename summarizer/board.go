@@ -1,0 +1,122 @@
+package summarizer
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/jobs"
+	"hyraxtube/internal/media"
+)
+
+// How many of each the board remembers.
+const (
+	keptAttempts = 2000
+	keptRuns     = 20
+)
+
+// Ending is what became of an attempt.
+type Ending string
+
+// The endings.
+const (
+	Running     Ending = "running"
+	Done        Ending = "done"
+	Unable      Ending = "unable" // the site cannot measure that, as for want of ffmpeg
+	Interrupted Ending = "interrupted"
+	Faulted     Ending = "failed"
+)
+
+func endingOf(err error, absence Absence) Ending {
+	switch {
+	case err == nil:
+		return Done
+	case absence != "":
+		return Interrupted
+	case jobs.Unmeasurable(err):
+		return Unable
+	}
+	return Faulted
+}
+
+// Attempt is one map at one site.
+type Attempt struct {
+	Job          string
+	Site         media.PhoneID // catalog.Hub for the hub
+	Item         media.ItemID  // if the input is an item
+	StandIn      bool          // it ran on another copy than the one that was published
+	Began, Ended time.Time
+	Ending       Ending
+}
+
+// Kind is what attempts are counted by.
+type Kind struct {
+	Job    string
+	OnHub  bool
+	Ending Ending
+}
+
+// Tally sums the attempts of a kind.
+type Tally struct {
+	Attempts int
+	Time     time.Duration
+	Bytes    int64 // of their results
+}
+
+// Board records the jobs' recent work. Its zero value is ready to use.
+type Board struct {
+	mu       sync.Mutex // guards what follows
+	running  map[*Attempt]bool
+	attempts []Attempt // that have ended, in that order
+	runs     []Run
+	tallies  map[Kind]Tally
+}
+
+// Progress is a view of the board.
+type Progress struct {
+	Attempts []Attempt      // the latest, in the order in which they began
+	Runs     []Run          // the latest that have ended, in order
+	Tallies  map[Kind]Tally // since the hub started
+}
+
+// Progress returns what the board shows now.
+func (b *Board) Progress() Progress {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	p := Progress{Attempts: slices.Clone(b.attempts), Runs: slices.Clone(b.runs), Tallies: maps.Clone(b.tallies)}
+	for a := range b.running {
+		p.Attempts = append(p.Attempts, *a)
+	}
+	slices.SortStableFunc(p.Attempts, func(a, b Attempt) int { return a.Began.Compare(b.Began) })
+	return p
+}
+
+// begin shows an attempt as running, until end is called.
+func (b *Board) begin(a Attempt) (end func(_ Ending, bytes int)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.running == nil {
+		b.running, b.tallies = map[*Attempt]bool{}, map[Kind]Tally{}
+	}
+	a.Began, a.Ending, b.running[&a] = time.Now(), Running, true
+	return func(ending Ending, bytes int) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		delete(b.running, &a)
+		a.Ended, a.Ending = time.Now(), ending
+		b.attempts = keepLatest(append(b.attempts, a), keptAttempts)
+		kind := Kind{a.Job, a.Site == catalog.Hub, ending}
+		t := b.tallies[kind]
+		b.tallies[kind] = Tally{t.Attempts + 1, t.Time + a.Ended.Sub(a.Began), t.Bytes + int64(bytes)}
+	}
+}
+
+func (b *Board) finish(run Run) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.runs = keepLatest(append(b.runs, run), keptRuns)
+}
+
+func keepLatest[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }

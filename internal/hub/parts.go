@@ -17,6 +17,7 @@ import (
 	"hyraxtube/internal/ingest/resumable"
 	"hyraxtube/internal/library"
 	"hyraxtube/internal/live"
+	"hyraxtube/internal/moments"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/sensorarchive"
@@ -114,6 +115,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	finder := moments.New(d.catalog)
 	logs := sensorarchive.New(d.catalog, rack, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
 	return &parts{
 		data:       d,
@@ -138,6 +140,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 				Catalog: d.catalog, Rack: rack, Previews: previews, Drain: layers.drain, Fleet: phones,
 				Index: index, Replicator: copier, Studio: renditions, Logs: logs, Keeper: keeper,
 			},
+			Finder:    finder,
 			Ingest:    in,
 			Uploads:   uploads,
 			Delivery:  deliverer,

@@ -18,6 +18,7 @@ import (
 	"hyraxtube/internal/ingest/resumable"
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/moments"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorarchive"
 	"hyraxtube/internal/storage/gauge"
@@ -42,6 +43,7 @@ type Library struct {
 	Logs     *sensorarchive.Archive
 	Shows    *broadcast.Shows
 	Gauge    *gauge.Gauge
+	Finder   *moments.Finder
 	Eraser   *eraser.Eraser
 
 	// PublicURL is the scheme and host at which guests reach the hub.

@@ -21,12 +21,14 @@ type (
 	CueID string
 	// MarkID names a mark.
 	MarkID string
+	// MomentID names a moment.
+	MomentID string
 )
 
 // IDLen is the length of every id: 80 bits in lower-case base 32.
 const IDLen = 16
 
 // NewID returns an id that has not been used before.
-func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID | CueID | MarkID]() T {
+func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID | CueID | MarkID | MomentID]() T {
 	return T(strings.ToLower(rand.Text()[:IDLen]))
 }

@@ -16,7 +16,7 @@ const selectItems = `SELECT i.number, i.id, i.event, i.guest, (SELECT name FROM 
 	i.epoch, i.published, i.visibility, i.caption, i.asked, i.wanted, i.on_phone, i.on_server, i.name, i.size,
 	i.digest, i.kind, i.format, i.starts, i.time_source, i.duration, i.width, i.height, i.lat, i.lon, i.device,
 	i.codec, i.hdr, i.exotic, i.live_id, i.quality, i.quality_source, i.curve, i.named, i.review, i.place_hidden, i.pair, i.spares, i.uploaded,
-	i.lenders, i.demand
+	i.lenders, i.demand, i.ordered, i.damaged
 	FROM items i `
 
 func scanItem(rows *sql.Rows) (it media.Item, err error) {
@@ -28,7 +28,7 @@ func scanItem(rows *sql.Rows) (it media.Item, err error) {
 		&it.Epoch, &published, &it.Visibility, &it.Caption, &it.Asked, &it.Wanted, &it.OnPhone, &it.OnServer, &it.Name, &it.Size,
 		&digest, &it.Kind, &it.Format, &start, &it.TimeSource, &duration, &it.Width, &it.Height, &lat, &lon, &it.Device,
 		&it.Codec, &it.HDR, &it.Exotic, &it.LiveID, &it.Rating.Quality, &it.Rating.Source, &it.Rating.Curve,
-		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair, &spares, &it.Uploaded, &lenders, &it.Demand)
+		&it.Named, &it.Review, &it.PlaceHidden, &it.Pair, &spares, &it.Uploaded, &lenders, &it.Demand, &it.Ordered, &it.Damaged)
 	it.Published, it.Start, it.Duration = fromMillis(published), fromMillis(start), time.Duration(duration)*time.Millisecond
 	copy(it.Digest[:], digest)
 	it.Spares, it.Lenders = splitPhones(spares), splitPhones(lenders)

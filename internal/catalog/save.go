@@ -28,13 +28,13 @@ func (tx *Tx) Save(ctx context.Context, it *media.Item) (err error) {
 	it.Number, err = tx.exec(ctx, `REPLACE INTO items (number, id, event, guest, phone, state, version,
 		epoch, published, visibility, caption, asked, wanted, on_phone, on_server, name, size,
 		digest, kind, format, starts, time_source, duration, width, height, lat, lon, device,
-		codec, hdr, exotic, live_id, quality, quality_source, curve, named, review, place_hidden, pair, spares, uploaded, lenders, demand)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		codec, hdr, exotic, live_id, quality, quality_source, curve, named, review, place_hidden, pair, spares, uploaded, lenders, demand, ordered, damaged)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		nullIf(it.Number == 0, it.Number), it.ID, it.Event, it.Owner, nullIf(it.Phone == "", it.Phone), it.State, it.Version,
 		it.Epoch, it.Published.UnixMilli(), it.Visibility, it.Caption, it.Asked, it.Wanted, it.OnPhone, it.OnServer, it.Name, it.Size,
 		it.Digest[:], it.Kind, it.Format, it.Start.UnixMilli(), it.TimeSource, it.Duration.Milliseconds(), it.Width, it.Height, lat, lon, it.Device,
 		it.Codec, it.HDR, it.Exotic, it.LiveID, it.Rating.Quality, it.Rating.Source, it.Rating.Curve,
-		it.Named, it.Review, it.PlaceHidden, it.Pair, joinPhones(it.Spares), it.Uploaded, joinPhones(it.Lenders), it.Demand)
+		it.Named, it.Review, it.PlaceHidden, it.Pair, joinPhones(it.Spares), it.Uploaded, joinPhones(it.Lenders), it.Demand, it.Ordered, it.Damaged)
 	return err
 }
 

@@ -12,7 +12,7 @@ import (
 type Tally struct {
 	media.Amount
 	Guest   media.GuestID
-	Phones  []media.PhoneID // that hold the only copies; none if the server rack has one
+	Phones  []media.PhoneID // that hold the only copies, lenders included; none if the server rack has one
 	Wanted  bool            // the server rack waits for them
 	Private bool
 	Review  media.Review

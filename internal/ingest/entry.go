@@ -42,7 +42,7 @@ func record(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink
 		return nil
 	case e.Gone:
 		if e.Withdrawn && it.SharedOnlyBy(phone.ID) {
-			it.OnServer, it.Lenders = false, nil
+			it.OnServer, it.Damaged, it.Lenders = false, false, nil
 		}
 		return dropPhoneCopy(ctx, tx, it, phone.ID)
 	case !known:

@@ -18,6 +18,9 @@ type Ingest struct {
 	catalog        *catalog.Catalog
 	rack, previews storage.Rack
 	incoming       string // the directory where uploads arrive
+
+	// Copying has an item's lock held by whoever changes its file on the server rack.
+	Copying storage.Locks
 }
 
 // New returns an Ingest that receives uploads in the directory incoming. It

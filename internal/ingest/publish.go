@@ -88,6 +88,12 @@ func (u *Upload) store(ctx context.Context, it media.Item) error {
 // addCopy keeps the upload as the server rack's copy of an item that came from
 // its owner's phone, since they will be told that it is safe.
 func (u *Upload) addCopy(ctx context.Context, it media.Item) (media.Item, error) {
+	// Until it is recorded as an upload, the copy that is there could be evicted.
+	defer u.ingest.Copying.Lock(string(it.ID))()
+	it, err := u.ingest.catalog.Item(ctx, it.ID)
+	if err != nil {
+		return it, err
+	}
 	if !it.OnServer {
 		if err := u.store(ctx, it); err != nil {
 			return it, err
@@ -95,7 +101,7 @@ func (u *Upload) addCopy(ctx context.Context, it media.Item) (media.Item, error)
 	}
 	stored := !it.OnServer
 	kept, err := u.ingest.catalog.Update(ctx, it.ID, func(it *media.Item) error {
-		it.OnServer, it.Uploaded = it.OnServer || stored, true
+		it.OnServer, it.Uploaded, it.Damaged = it.OnServer || stored, true, false
 		return nil
 	})
 	return kept, u.clearIfGone(ctx, it, err)

@@ -58,7 +58,11 @@ func (it Item) Copies() int {
 }
 
 func (it *Item) loseIfBare() {
-	if it.Copies() == 0 {
+	switch {
+	case it.Copies() > 0:
+	case it.Damaged: // which is better than nothing
+		it.OnServer, it.Damaged = true, false
+	default:
 		it.State = Lost
 	}
 }

@@ -59,8 +59,11 @@ type Item struct {
 	Uploaded bool      // its owner sent the file to the hub
 	OnServer bool      // the server rack holds a copy
 	Asked    int       // the copies that its owner asked for
+	Ordered  int       // the copies that an organiser asked for
 	Wanted   bool      // someone, or the event, asked for it to be kept on the server rack
 	Demand   int       // the copies that interest in it calls for, which fall as that does
+	// Damaged means that the server rack has, in place of a copy, a file that failed its check.
+	Damaged bool
 }
 
 // Listed reports whether searches may find the item.
@@ -89,16 +92,24 @@ func (it *Item) Follow(half Item) {
 		return
 	}
 	it.Audience, it.PlaceHidden, it.Asked, it.Wanted = half.Audience, half.PlaceHidden, half.Asked, it.Wanted || half.Wanted
+	it.Ordered = half.Ordered
 }
 
 // Replication returns the number of copies wanted, the owner's included. At 2
 // or more the server rack holds the item.
 func (it Item) Replication() int {
 	if it.Wanted {
-		return max(it.Asked, it.Demand, 2)
+		return max(it.Asked, it.Ordered, it.Demand, 2)
 	}
 	return max(it.Asked, it.Demand)
 }
+
+// Pinned reports whether the server rack keeps the item however little it is watched.
+func (it Item) Pinned() bool { return it.Wanted || it.Asked > 1 || it.Uploaded }
+
+// Order records an organiser's request for copies. It never lowers the owner's,
+// and a copy on the server rack, once asked for, stays.
+func (it *Item) Order(copies int) { it.Ordered, it.Wanted = copies, it.Wanted || copies > 1 }
 
 // NeedsServerCopy reports whether the server rack should hold the item and does not.
 func (it Item) NeedsServerCopy() bool {
@@ -109,6 +120,14 @@ func (it Item) NeedsServerCopy() bool {
 // one, the rack wants it again; if not, the item goes too.
 func (it *Item) DropServerCopy() {
 	it.OnServer, it.Wanted = false, true
+	it.loseIfBare()
+}
+
+// DoubtServerCopy records that the server rack's copy failed its check and is to
+// be made again. If its file is kept, that serves again should all other copies go.
+func (it *Item) DoubtServerCopy(kept bool) {
+	it.OnServer, it.Damaged = false, kept
+	it.Wanted, it.Demand = it.Wanted || it.Uploaded, max(it.Demand, 2)
 	it.loseIfBare()
 }
 

@@ -39,6 +39,9 @@ func (f *Fleet) Revoke(ctx context.Context, it media.Item) {
 	}
 }
 
+// CatchUp returns once the phone has been told of every change so far, or has lost its tunnel.
+func (p *Phone) CatchUp(ctx context.Context) { p.fleet.tell(ctx, p, noticeTimeout) }
+
 // keepTold tells a phone of each change, until its call ends.
 func (f *Fleet) keepTold(ctx context.Context, p *Phone) {
 	for {

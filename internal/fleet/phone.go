@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"net"
 	"net/netip"
 	"strings"
 	"time"
@@ -37,7 +36,7 @@ func (f *Fleet) newPhone(record catalog.Phone, event media.Event, link *phonelin
 		Phone: record, Event: event, Link: link, fleet: f, told: hello.Told,
 		changed: make(chan struct{}, 1), telling: make(chan struct{}, 1), left: make(chan struct{}),
 	}
-	p.status.Set(hello.Status)
+	p.status.Set(hello.Status.Vetted())
 	// A phone's address is the one that the hub sees. If the phone knows itself
 	// by another, a NAT or a proxy is in between, and a viewer would reach that.
 	if hello.Direct.Addr() == from && hello.Direct.Port() != 0 {
@@ -49,7 +48,7 @@ func (f *Fleet) newPhone(record catalog.Phone, event media.Event, link *phonelin
 	return p
 }
 
-// Status returns what the phone last said of its fitness.
+// Status returns what the phone last said of its fitness, vetted.
 func (p *Phone) Status() phonelink.Status {
 	s, _ := p.status.Get()
 	return s
@@ -60,7 +59,7 @@ func (p *Phone) WatchStatus() (phonelink.Status, <-chan struct{}) { return p.sta
 
 // SetStatus records what the phone says of its fitness.
 func (p *Phone) SetStatus(s phonelink.Status) {
-	if s != p.Status() {
+	if s = s.Vetted(); s != p.Status() {
 		p.status.Set(s)
 		p.fleet.announce()
 	}
@@ -68,9 +67,9 @@ func (p *Phone) SetStatus(s phonelink.Status) {
 
 // Rack returns the phone's rack: one for each access point.
 func (p *Phone) Rack() string {
-	bssid, err := net.ParseMAC(p.Status().AccessPoint)
-	if err != nil {
+	bssid := p.Status().AccessPoint
+	if bssid == "" {
 		return media.PhoneRack
 	}
-	return media.PhoneRack + "/" + strings.ReplaceAll(bssid.String(), ":", "")
+	return media.PhoneRack + "/" + strings.ReplaceAll(bssid, ":", "")
 }

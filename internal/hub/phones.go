@@ -37,6 +37,9 @@ func (h *Hub) admit(ctx context.Context, call *phonelink.Call, from netip.Addr) 
 		}
 		return err
 	}
+	if call.Hello.Erase {
+		return h.library.LeaveFromPhone(ctx, call.Hello)
+	}
 	if call.Hello.WantLink {
 		link, err := h.library.LinkForPhone(ctx, call.Hello)
 		if err == nil {

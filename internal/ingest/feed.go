@@ -22,20 +22,31 @@ const (
 	askTimeout      = time.Minute
 	// feedsPerSecond keeps a phone that never waits from spinning the hub.
 	feedsPerSecond = 20
+	// statusesPerSecond is lower, since each wakes all that watch the fleet.
+	statusesPerSecond = 2
 )
 
 // Follow records a phone's feed until ctx or its call ends.
 func (in *Ingest) Follow(ctx context.Context, phone *fleet.Phone) error {
-	pace := rate.NewLimiter(feedsPerSecond, feedsPerSecond)
+	pace, statusPace := rate.NewLimiter(feedsPerSecond, feedsPerSecond), rate.NewLimiter(statusesPerSecond, feedsPerSecond)
 	for after := phone.Followed; ; {
 		if err := pace.Wait(ctx); err != nil {
 			return err
+		}
+		// It takes being asked for more to mean that it knows what to hand over.
+		if phone.Status().Leaving {
+			phone.CatchUp(ctx)
 		}
 		feed, err := phone.Link.Feed(ctx, after)
 		if err != nil {
 			return err
 		}
-		phone.SetStatus(feed.Status)
+		if feed.Status.Vetted() != phone.Status() {
+			if err := statusPace.Wait(ctx); err != nil {
+				return err
+			}
+			phone.SetStatus(feed.Status)
+		}
 		for entries := range slices.Chunk(feed.Entries, entriesPerWrite) {
 			after = entries[len(entries)-1].Seq
 			if err := in.take(ctx, phone, entries, after); err != nil {

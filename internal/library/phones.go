@@ -50,6 +50,21 @@ func (l *Library) LinkForPhone(ctx context.Context, hello phonelink.Hello) (Pers
 	return l.NewPersonalLink(ctx, ownerOf(p), p.Guest.Event)
 }
 
+// LeaveFromPhone is Leave for the guest whose phone sent a hello. It returns
+// phonelink.ErrLeft if all went well, as does every later call of that phone's.
+func (l *Library) LeaveFromPhone(ctx context.Context, hello phonelink.Hello) error {
+	p, err := l.knownPhone(ctx, hello)
+	if err != nil {
+		return err
+	}
+	if err := l.erase(ctx, p.Guest); err != nil {
+		return err
+	}
+	return errGuestLeft
+}
+
+var errGuestLeft = media.Errorf(phonelink.ErrLeft, "this phone's guest has left the event")
+
 // Brief returns what a phone's owner is told of an event, and of who they are in it.
 func Brief(e media.Event, g media.Guest) phonelink.Briefing {
 	return phonelink.Briefing{Conditions: ConditionsOf(e, time.Now()).Lines(), Terms: e.Terms, Guest: g.ID, Name: g.Name, OffWall: g.OffWall}
@@ -65,7 +80,7 @@ func (l *Library) knownPhone(ctx context.Context, hello phonelink.Hello) (catalo
 		if _, err := l.Catalog.Event(ctx, p.Guest.Event); errors.Is(err, media.ErrNotFound) {
 			return p, errEventGone
 		}
-		return p, media.Errorf(phonelink.ErrLeft, "this phone's guest has left the event")
+		return p, errGuestLeft
 	case media.Blocked:
 		return p, media.Errorf(media.ErrForbidden, "this phone's guest is no longer part of the event")
 	}

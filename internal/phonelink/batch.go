@@ -17,20 +17,28 @@ const maxFrame = 64 << 10
 // and writes 4 KB at a time, and a system call for each would halve a phone's speed.
 type batched struct {
 	net.Conn
+	count func(bytes int) // of what crosses, either way
 
 	mu        sync.Mutex // guards buffer and gathering
 	buffer    *bufio.Writer
 	gathering bool
 }
 
-func newBatched(c net.Conn) *batched {
-	return &batched{Conn: c, buffer: bufio.NewWriterSize(c, maxFrame+4<<10)}
+func newBatched(c net.Conn, count func(int)) *batched {
+	return &batched{Conn: c, count: count, buffer: bufio.NewWriterSize(c, maxFrame+4<<10)}
+}
+
+func (b *batched) Read(p []byte) (int, error) {
+	n, err := b.Conn.Read(p)
+	b.count(n)
+	return n, err
 }
 
 func (b *batched) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	n, err := b.buffer.Write(p)
+	b.count(n)
 	if err == nil && !b.gathering {
 		err = b.buffer.Flush()
 	}

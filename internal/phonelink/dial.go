@@ -18,12 +18,12 @@ import (
 
 // Uplink is a phone's end of a call. Dial it, Greet the hub, then Serve.
 type Uplink struct {
-	// Local is the phone's address on the way to the hub. On Android there is
-	// no other way to learn it.
-	Local netip.Addr
+	// Local is the phone's address on the way to the hub, and Remote the hub's.
+	Local, Remote netip.Addr
 	// Clock is the phone's, which the hub reads. Dial sets it to time.Now.
 	Clock  func() time.Time
 	tunnel *tunnel
+	meter  atomic.Pointer[func(int)]
 }
 
 // Dial calls the hub of a join URL, from the given address if it is valid.
@@ -32,13 +32,19 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
 	}
+	return dial(ctx, hub, dialer.DialContext)
+}
+
+func dial(ctx context.Context, hub JoinURL, connect func(ctx context.Context, network, addr string) (net.Conn, error)) (*Uplink, error) {
+	u := &Uplink{Clock: time.Now}
+	u.Meter(func(int) {})
 	var tcp atomic.Pointer[batched]
 	transport := &http.Transport{DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
-		conn, err := dialer.DialContext(ctx, network, addr)
+		conn, err := connect(ctx, network, addr)
 		if err != nil {
 			return nil, err
 		}
-		tcp.Store(newBatched(conn))
+		tcp.Store(newBatched(conn, func(n int) { (*u.meter.Load())(n) }))
 		return tcp.Load(), nil
 	}}
 	// The tunnel inside is encrypted and pinned to the hub's key, and nothing is
@@ -54,12 +60,18 @@ func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reach the hub at %s: %w", hub.Base, err)
 	}
-	return &Uplink{
-		Local:  tcp.Load().LocalAddr().(*net.TCPAddr).AddrPort().Addr().Unmap(),
-		Clock:  time.Now,
-		tunnel: newTunnel(socket, func(c net.Conn) net.Conn { return gathered{tls.Client(c, hub.Key.pinned()), tcp.Load()} }),
-	}, nil
+	u.Local, u.Remote = addressOf(tcp.Load().LocalAddr()), addressOf(tcp.Load().RemoteAddr())
+	u.tunnel = newTunnel(socket, func(c net.Conn) net.Conn { return gathered{tls.Client(c, hub.Key.pinned()), tcp.Load()} })
+	return u, nil
 }
+
+func addressOf(end net.Addr) netip.Addr {
+	tcp, _ := end.(*net.TCPAddr)
+	return tcp.AddrPort().Addr().Unmap()
+}
+
+// Meter has count called with the bytes that cross from now on, either way.
+func (u *Uplink) Meter(count func(bytes int)) { u.meter.Store(&count) }
 
 // Greet checks the hub's key and sends it hello. If the hub refuses, the error
 // is of one of package media's kinds; after any error the call is over.

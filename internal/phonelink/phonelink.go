@@ -34,6 +34,9 @@ type Hello struct {
 	OffWall *bool `json:"off_wall,omitempty"`
 	// WantLink asks only for a personal link, and the hub hangs up after the Welcome.
 	WantLink bool `json:"want_link,omitempty"`
+	// Erase takes the phone's guest out of the event, with all that they gave it.
+	// The hub does so, and then refuses the call with ErrLeft.
+	Erase bool `json:"erase,omitempty"`
 	// Direct is where the phone serves signed URLs. The hub uses it only if
 	// its address is the one that the call came from.
 	Direct netip.AddrPort `json:"direct,omitzero"`
@@ -87,47 +90,6 @@ type Entry struct {
 	Replaces media.Digest `json:"replaces,omitzero"`
 	// Preview means that the phone has a preview to fetch.
 	Preview bool `json:"preview,omitempty"`
-}
-
-// LowBattery is the percentage below which a hub spares a phone, and so around
-// which the phone reports every change.
-const LowBattery = 20
-
-// Status is how fit a phone is. A zero field is unknown.
-type Status struct {
-	Battery     int    `json:"battery,omitempty"` // percent
-	Charging    bool   `json:"charging,omitempty"`
-	AccessPoint string `json:"access_point,omitempty"` // its BSSID
-	Signal      int    `json:"signal,omitempty"`       // dBm
-	LinkSpeed   int    `json:"link_speed,omitempty"`   // Mbit/s
-	// Floor is the percentage at which its owner has it stop sending.
-	Floor int `json:"floor,omitempty"`
-	// Withholding is the term of its owner's that keeps it from sending originals now.
-	Withholding Term `json:"withholding,omitempty"`
-	// Leaving means that it will go once it has handed over its wanted items.
-	Leaving bool `json:"leaving,omitempty"`
-	// Room is the bytes that it would still lend for other guests' copies or,
-	// below zero, that its owner needs back.
-	Room int64 `json:"room,omitempty"`
-}
-
-// Term is a condition on which an owner lets their phone send originals.
-type Term string
-
-// The owner's terms.
-const (
-	BatteryFloor Term = "battery"
-	DataCap      Term = "cap"
-	OnlyCharging Term = "charging"
-	OnlyWiFi     Term = "wifi"
-	Paused       Term = "paused"
-)
-
-// Low reports whether the battery is known to be low, and is not charging. However
-// high the floor, that begins early enough to hand over the wanted items.
-func (s Status) Low() bool {
-	const room = 10
-	return s.Battery > 0 && s.Battery < max(LowBattery, s.Floor+room) && !s.Charging
 }
 
 // Notice tells a phone what became of one of its files.

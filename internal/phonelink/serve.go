@@ -23,7 +23,8 @@ type Phone interface {
 	// Feed returns up to MaxEntries entries numbered above after. If there are
 	// none, it waits for one, or for a Status that this call has not carried.
 	// An entry for a file that the hub already has asks for its maps to run
-	// again, as when a sensor log has arrived.
+	// again, as when a sensor log has arrived. A phone that is Leaving has been
+	// told all there is to tell of the entries up to after.
 	Feed(ctx context.Context, after int64) (Feed, error)
 	// Preview returns a JPEG of at most media.MaxPreview bytes.
 	Preview(file media.Digest) ([]byte, error)

@@ -17,18 +17,18 @@ import (
 // answers is a Phone's phonelink.Phone for one call.
 type answers struct {
 	*Phone
-	status  phonelink.Status
-	greeted bool
+	carried *phonelink.Status // in the last feed
 }
 
 func (a *answers) Feed(ctx context.Context, after int64) (phonelink.Feed, error) {
 	for {
 		a.mu.Lock()
-		entries, news, first := a.entries[after:], a.news, !a.greeted
-		a.greeted = true
+		entries, news, status := a.entries[after:], a.news, a.Status
+		fresh := a.carried == nil || *a.carried != status
+		a.carried = &status
 		a.mu.Unlock()
-		if len(entries) > 0 || first {
-			return phonelink.Feed{Entries: entries[:min(len(entries), phonelink.MaxEntries)], Status: a.status}, nil
+		if len(entries) > 0 || fresh {
+			return phonelink.Feed{Entries: entries[:min(len(entries), phonelink.MaxEntries)], Status: status}, nil
 		}
 		select {
 		case <-news:
@@ -55,7 +55,11 @@ func (a *answers) Open(d media.Digest) (*media.File, error) {
 	return media.OpenFile(f.Path)
 }
 
-func (a *answers) Withheld() error { return a.status.Withholding.Err() }
+func (a *answers) Withheld() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.Status.Withholding.Err()
+}
 
 // Map measures nothing unless the test says what.
 func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {

@@ -35,7 +35,7 @@ type Phone struct {
 	files   map[media.Digest]*File
 	notices []phonelink.Notice
 	doubts  int
-	news    chan struct{} // closed and replaced with each entry
+	news    chan struct{} // closed and replaced with each entry and status
 }
 
 // File is what a Phone holds of one item: its answers to the hub's questions.
@@ -89,6 +89,7 @@ func (p *Phone) Call(e Event) (phonelink.Welcome, error) {
 	}
 	p.mu.Lock()
 	p.Hello.Code, p.Hello.Secret, p.Hello.Head = url.Code, url.Secret, int64(len(p.entries))
+	p.Hello.Status = p.Status
 	p.mu.Unlock()
 	welcome, err := link.Greet(p.t.Context(), p.Hello)
 	if err != nil {
@@ -96,7 +97,7 @@ func (p *Phone) Call(e Event) (phonelink.Welcome, error) {
 	}
 	link.Clock = func() time.Time { return time.Now().Add(p.Ahead) }
 	var serving sync.WaitGroup
-	serving.Go(func() { link.Serve(p.t.Context(), &answers{Phone: p, status: p.Status}) })
+	serving.Go(func() { link.Serve(p.t.Context(), &answers{Phone: p}) })
 	p.hangUp = func() {
 		_ = link.Close()
 		serving.Wait()
@@ -123,6 +124,19 @@ func (p *Phone) Publish(f *File) {
 	f = new(*f)
 	f.Seq, f.Preview = int64(len(p.entries)+1), f.Picture != nil
 	p.entries, p.files[f.Digest] = append(p.entries, f.Entry), f
+	p.announce()
+}
+
+// SetStatus changes the phone's Status, even while it is connected. A term that
+// it withholds under stops its transfers.
+func (p *Phone) SetStatus(s phonelink.Status) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.Status = s
+	p.announce()
+}
+
+func (p *Phone) announce() {
 	close(p.news)
 	p.news = make(chan struct{})
 }

@@ -52,6 +52,7 @@ func New(lib *library.Library) http.Handler {
 	s.stream(thumbnailOp(), s.thumbnail)
 	s.registerViewer()
 	s.registerOrganiser()
+	s.registerOperations()
 	s.registerMe()
 	s.registerBroadcast()
 	return s.router

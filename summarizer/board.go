@@ -45,7 +45,6 @@ func endingOf(err error, absence Absence) Ending {
 type Attempt struct {
 	Job          string
 	Site         media.PhoneID // catalog.Hub for the hub
-	Item         media.ItemID  // if the input is an item
 	StandIn      bool          // it ran on another copy than the one that was published
 	Began, Ended time.Time
 	Ending       Ending

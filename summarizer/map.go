@@ -130,7 +130,7 @@ func (s *Summarizer) mapSummaries(ctx context.Context, at site, it media.Item) r
 func (s *Summarizer) attempt(ctx context.Context, at site, it media.Item, job string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
 	defer cancel()
-	end := s.Board.begin(Attempt{Job: job, Site: at.id, Item: it.ID, StandIn: at.id != it.Phone && !it.Uploaded})
+	end := s.Board.begin(Attempt{Job: job, Site: at.id, StandIn: at.id != it.Phone && !it.Uploaded})
 	output, err := at.run(ctx, it, job)
 	end(endingOf(err, at.absence()), len(output))
 	return output, err

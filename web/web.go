@@ -45,6 +45,7 @@ func New(lib *library.Library) http.Handler {
 	get("/signin/{credential}", s.open(s.signIn))
 	r.Post("/signin/{credential}", s.open(s.signIn))
 
+	get("/operations", s.closed(s.operations))
 	get("/events/new", s.closed(s.showCreate))
 	r.Post("/events/new", s.closed(s.create))
 	get("/events/{id}", s.closed(s.browse))

@@ -38,3 +38,15 @@ func (tx *Tx) SetFollowed(ctx context.Context, phone media.PhoneID, seq int64) e
 	_, err := tx.exec(ctx, `UPDATE phones SET followed = ? WHERE id = ?`, seq, phone)
 	return err
 }
+
+// PhoneOwners returns the names of the guests to whom some phones belong.
+func (r reads) PhoneOwners(ctx context.Context, ids []media.PhoneID) (map[media.PhoneID]string, error) {
+	names := map[media.PhoneID]string{}
+	_, err := all(ctx, r, func(rows *sql.Rows) (id media.PhoneID, err error) {
+		var name string
+		err = rows.Scan(&id, &name)
+		names[id] = name
+		return id, err
+	}, `SELECT p.id, g.name FROM json_each(?) ids CROSS JOIN phones p ON p.id = ids.value CROSS JOIN guests g ON g.id = p.guest`, idList(ids))
+	return names, err
+}

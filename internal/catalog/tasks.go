@@ -45,3 +45,15 @@ func (r reads) Tasks(ctx context.Context, site media.PhoneID) ([]Task, error) {
 		return t, err
 	}, `SELECT id, item FROM tasks WHERE phone = ? ORDER BY id DESC`, site)
 }
+
+// Backlog counts the tasks that wait at each site.
+func (r reads) Backlog(ctx context.Context) (map[media.PhoneID]int, error) {
+	backlog := map[media.PhoneID]int{}
+	_, err := all(ctx, r, func(rows *sql.Rows) (site media.PhoneID, err error) {
+		var tasks int
+		err = rows.Scan(&site, &tasks)
+		backlog[site] = tasks
+		return site, err
+	}, `SELECT phone, count(*) FROM tasks GROUP BY phone`)
+	return backlog, err
+}

@@ -90,6 +90,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	if h.parts, err = assemble(ctx, config); err != nil {
 		return nil, err
 	}
+	h.library.Monitor = h.monitor()
 	if h.certificate, err = h.openCertificate(ctx, config); err != nil {
 		return nil, errors.Join(err, h.close())
 	}

@@ -26,7 +26,9 @@ func (h *Hub) routes() http.Handler {
 	r.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	r.Get(phonelink.Path, h.answerPhone)
 	r.Post(controlPath, h.takeOrder)
-	r.With(h.settleWrites).Handle("/api/*", api.New(h.library))
+	calls := api.New(h.library)
+	r.Get(api.MetricsPath, calls.ServeHTTP)
+	r.With(h.settleWrites).Handle("/api/*", calls)
 	r.With(h.settleWrites).Handle("/*", web.New(h.library))
 	return r
 }

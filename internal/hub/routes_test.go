@@ -53,6 +53,8 @@ var apiRows = []row{
 	on("POST /api/v1/join", anyone, 201).json(`{"code": "{code}", "name": "Late"}`),
 	on("POST /api/v1/invitations/accept", signedIn.but(asCoOrganiser, 409).but(asOrganiser, 409), 200).json(`{"secret": "{team}", "name": "Late"}`).recasts(),
 	on("GET /api/v1/clock", signedIn, 200),
+	on("GET /api/v1/operations", hubAlone, 200),
+	on("GET /metrics", hubAlone, 200),
 	on("GET /api/v1/events", signedIn, 200),
 	on("POST /api/v1/events", hubAlone, 201).json(`{"name": "Replay", "zone": "UTC"}`),
 
@@ -189,6 +191,7 @@ var pageRows = []row{
 	on("POST /events/{event}/desk", broadcasters, 303).form("do=mark"),
 	on("GET /events/{event}/wall", broadcasters, 200),
 
+	on("GET /operations", hubAlone, 200),
 	on("GET /events/new", hubAlone, 200),
 	on("POST /events/new", hubAlone, 303).form("name=Replay&zone=UTC"),
 	on("GET /events/{event}/invitation", organisers, 200),

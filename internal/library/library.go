@@ -19,6 +19,7 @@ import (
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/moments"
+	"hyraxtube/internal/operations"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorarchive"
 	"hyraxtube/internal/storage/gauge"
@@ -45,6 +46,7 @@ type Library struct {
 	Gauge    *gauge.Gauge
 	Finder   *moments.Finder
 	Eraser   *eraser.Eraser
+	Monitor  *operations.Monitor
 
 	// PublicURL is the scheme and host at which guests reach the hub.
 	PublicURL string

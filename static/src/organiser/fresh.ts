@@ -10,13 +10,16 @@ export async function fetchPage(url: string, id: string, init?: RequestInit): Pr
   throw new Error(page.querySelector(".sentence")?.textContent ?? `the hub answered ${answer.status}`);
 }
 
-/** Gives the element with an id the content that it has in another page, and keeps the focus in its place. */
+/** Gives the element with an id the content that it has in another page, and keeps the focus and scrolling in place. */
 export function renew(id: string, page: Document): void {
   const [old, fresh] = [document.getElementById(id), page.getElementById(id)];
   if (!old || !fresh || old.innerHTML === fresh.innerHTML) return;
-  const controls = () => [...old.querySelectorAll<HTMLElement>("a, button")];
+  const controls = () => [...old.querySelectorAll<HTMLElement>("a, button, [role=region]")];
   const focused = controls().indexOf(document.activeElement as HTMLElement);
+  const regions = () => [...old.querySelectorAll("[role=region]")];
+  const scrolled = regions().map((region) => region.scrollLeft);
   old.replaceChildren(...fresh.childNodes);
+  for (const [i, region] of regions().entries()) region.scrollLeft = scrolled[i] ?? 0;
   controls()[focused]?.focus({ preventScroll: true });
 }
 
@@ -31,7 +34,7 @@ export async function repeat(step: () => Promise<void>): Promise<never> {
 export function keepFresh({ id }: HTMLElement): void {
   const warning = document.querySelector("[data-stale]");
   // After a refused form, the address is the form's and not the page's.
-  const url = document.querySelector<HTMLAnchorElement>(".tabs [aria-current]")?.pathname + location.search;
+  const url = (document.querySelector<HTMLAnchorElement>(".tabs [aria-current]") ?? location).pathname + location.search;
   void repeat(async () => {
     const page = await fetchPage(url, id, { signal: AbortSignal.timeout(5 * PERIOD) }).catch(() => undefined);
     warning?.toggleAttribute("hidden", page !== undefined);

@@ -9,6 +9,7 @@ package phoneagent
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"sync/atomic"
@@ -20,18 +21,22 @@ import (
 	"hyraxtube/internal/sensorlog/logshare"
 	"hyraxtube/internal/sensorlog/logstore"
 	"hyraxtube/phoneagent/console"
+	"hyraxtube/phoneagent/fitness"
 	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/rules"
 )
 
 // Options say how to join an event. Hub, State, In and Out are required.
 type Options struct {
 	Hub   phonelink.JoinURL
-	State string // the state directory
+	State string // the state directory, for all of the phone's events
 	// Terms that are zero stay as they were agreed, or take their defaults.
 	rules.Terms
-	Yes  bool   // agree to the terms without being asked
-	Name string // the guest's
+	// Owner changes the terms of the whole phone, once the owner has agreed.
+	Owner owner.Change
+	Yes   bool   // agree to the terms without being asked
+	Name  string // the guest's
 	// OffWall, if set, says whether the guest's clips stay off the big screen.
 	OffWall *bool
 
@@ -53,12 +58,18 @@ type agent struct {
 	ledger  *ledger.Ledger
 	logs    *logstore.Store
 	sharer  logshare.Sharer
-	fitness fitness
+	fitness *fitness.Monitor
 
 	// review asks the publisher to judge every file afresh.
 	review chan struct{}
 	// distrust asks it to check every file's stamp.
 	distrust atomic.Bool
+	// caughtUp means that the hub knows the phone is leaving, and has said what it wants.
+	caughtUp atomic.Bool
+}
+
+func newAgent(o Options) *agent {
+	return &agent{Options: o, console: console.New(o.In, o.Out), review: make(chan struct{}, 1)}
 }
 
 // Join joins an event, if the owner agrees, and shares with it until ctx ends.
@@ -69,27 +80,45 @@ func Join(ctx context.Context, o Options) error {
 	return nil
 }
 
-func join(ctx context.Context, o Options) (err error) {
+func join(ctx context.Context, o Options) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	a := &agent{Options: o, console: console.New(o.In, o.Out), review: make(chan struct{}, 1)}
-	if a.ledger, err = ledger.Open(ctx, a.State); err != nil {
+	a := newAgent(o)
+	dir, described, err := a.locate(ctx)
+	if err != nil {
+		return err
+	}
+	if err = a.run(ctx, dir, described); errors.Is(err, errClaimed) {
+		a.seeOff(ctx, dir)
+		return nil
+	}
+	return err
+}
+
+// run is the agent of the event whose directory is dir.
+func (a *agent) run(ctx context.Context, dir string, described *phonelink.Welcome) (err error) {
+	if a.ledger, err = ledger.Open(ctx, dir); err != nil {
 		return err
 	}
 	defer a.ledger.Close()
-	if a.logs, err = logstore.Open(filepath.Join(a.State, "sensors")); err != nil {
+	if m := a.ledger.Membership(); m.Erasing || m.Left {
+		a.amend(func(m *ledger.Membership) { m.Base = a.Hub.Base }) // the hub may have moved
+		_ = withdraw(ctx, a.ledger)                                 // whyOut says whether it worked
+		return whyOut(a.ledger.Membership())
+	}
+	closeStores, err := a.open(dir)
+	if err != nil {
 		return err
 	}
-	defer a.logs.Close()
-	a.sharer.Store = a.logs
+	defer closeStores()
 	link, err := newLink(ctx, a)
 	if err != nil {
 		return err
 	}
 	defer link.close()
 
-	m, err := a.propose(ctx, link)
+	m, err := a.propose(described)
 	if err != nil {
 		return err
 	}
@@ -109,13 +138,34 @@ func join(ctx context.Context, o Options) (err error) {
 
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error { return link.run(ctx) })
-	for _, run := range []func(context.Context){publisher.run, importer.run, a.sense, returnMemory} {
+	running.Go(func() error { return awaitClaim(ctx, dir) })
+	for _, run := range append(a.upkeep(), publisher.run, importer.run, a.sense, a.narrate, a.handOverWhenLow, returnMemory) {
 		running.Go(func() error {
 			run(ctx)
 			return nil
 		})
 	}
 	return running.Wait()
+}
+
+// logsDir is where an event's directory has its sensor logs.
+const logsDir = "sensors"
+
+// open opens what an agent keeps beside its ledger, which is in dir.
+func (a *agent) open(dir string) (closeAll func(), err error) {
+	if a.fitness, err = fitness.Open(a.State); err != nil {
+		return nil, err
+	}
+	if a.logs, err = logstore.Open(filepath.Join(dir, logsDir)); err != nil {
+		return nil, err
+	}
+	a.sharer.Store = a.logs
+	return func() { _, _ = a.logs.Close(), a.fitness.Close() }, nil
+}
+
+// upkeep returns the loops that run beside the link, in Join and in Leave.
+func (a *agent) upkeep() []func(context.Context) {
+	return []func(context.Context){a.refreshTerms, a.gauge}
 }
 
 // check refuses bad options, and makes the paths absolute.
@@ -125,6 +175,9 @@ func (o *Options) check() (err error) {
 	}
 	if o.Hours < 0 || o.Hours > rules.MaxHours {
 		return media.Errorf(media.ErrInvalid, "--hours must be from 1 to %d", rules.MaxHours)
+	}
+	if err := o.Owner.Check(); err != nil {
+		return err
 	}
 	if _, err := logStart(o.SensorsStart, nil); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/phoneagent/console"
 	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/rules"
 )
 
@@ -19,7 +20,11 @@ var ErrDeclined = errors.New("nothing was shared, because you did not agree (--y
 
 // agree shows what a membership would share, and stores it if the owner agrees.
 func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
-	a.explain(m)
+	terms, err := owner.Read(a.State)
+	if err != nil {
+		return err
+	}
+	a.explain(m, terms.With(a.Owner))
 	agreed := a.ledger.Membership()
 	if !a.Yes && (!agreed.Joined() || !agreed.Rules.Cover(m.Rules.Terms)) {
 		if yes, _ := a.console.Confirm(ctx, "Share with this event?"); !yes {
@@ -35,11 +40,15 @@ func (a *agent) agree(ctx context.Context, m ledger.Membership) error {
 			}
 		}
 	}
+	if err := owner.Amend(a.State, a.Owner); err != nil {
+		return err
+	}
+	a.fitness.Refresh()
 	return a.ledger.Amend(func(stored *ledger.Membership) { *stored = m })
 }
 
 // explain lists the files that would be shared, and counts the rest by reason.
-func (a *agent) explain(m ledger.Membership) {
+func (a *agent) explain(m ledger.Membership, terms owner.Terms) {
 	say, r := a.console.Say, m.Rules
 	from, to := r.During()
 	say("Event: %s", r.Event.Name)
@@ -54,6 +63,7 @@ func (a *agent) explain(m ledger.Membership) {
 		say("You will be asked about each file.")
 	}
 	a.explainLog(r)
+	say("Originals are sent when they are wanted: %v.", terms)
 
 	held := map[rules.Reason]int{}
 	var fresh []string

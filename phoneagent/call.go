@@ -27,8 +27,10 @@ func (c *call) Feed(ctx context.Context, after int64) (phonelink.Feed, error) {
 		entries, grown := c.ledger.Entries(after)
 		status, changed := c.fitness.Get()
 		if c.carry(status) || len(entries) > 0 {
+			c.caughtUp.Store(false)
 			return phonelink.Feed{Entries: entries, Status: status}, nil
 		}
+		c.caughtUp.Store(status.Leaving)
 		select {
 		case <-grown:
 		case <-changed:
@@ -61,10 +63,7 @@ func (c *call) Open(file media.Digest) (*media.File, error) {
 
 // Withheld is what every transfer asks, before it begins and as it goes. Its
 // bytes need no counting of their own: the tunnel counts all that cross it.
-func (c *call) Withheld() error {
-	status, _ := c.fitness.Get()
-	return status.Withholding.Err()
-}
+func (c *call) Withheld() error { return c.fitness.Withheld() }
 
 func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, error) {
 	f, err := c.Open(file)
@@ -73,7 +72,7 @@ func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, 
 	}
 	defer f.Close()
 	if job == jobs.Digest { // the file may have decayed past reading
-		return jobs.Map(ctx, job, jobs.Input{Source: f})
+		return c.runMap(ctx, job, jobs.Input{Source: f})
 	}
 	published := c.ledger.Item(file).Entry.Original
 	fresh, err := probe.Read(f, published.Name, nil)
@@ -93,7 +92,7 @@ func (c *call) Map(ctx context.Context, job string, file media.Digest) ([]byte, 
 			return nil, err
 		}
 	}
-	return jobs.Map(ctx, job, in)
+	return c.runMap(ctx, job, in)
 }
 
 func (c *call) Doubt(file media.Digest) error { return c.doubt(file) }

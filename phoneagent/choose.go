@@ -16,11 +16,12 @@ import (
 	"hyraxtube/phoneagent/rules"
 )
 
-// Publish shares files whatever the rules say, through the agent on a state
-// directory. It waits for the outcome if that agent is running. A file that
+// Publish shares files whatever the rules say, through the agent of an
+// event. It waits for the outcome if that agent is running. A file that
 // cannot be shared stops none of the others.
-func Publish(ctx context.Context, state string, files []string, out io.Writer) error {
-	if _, err := ReadStatus(state); err != nil {
+func Publish(ctx context.Context, w Where, files []string, out io.Writer) error {
+	place, err := w.current()
+	if err != nil {
 		return err
 	}
 	var failures []error
@@ -33,12 +34,12 @@ func Publish(ctx context.Context, state string, files []string, out io.Writer) e
 			choices[path], waiting = stamp, append(waiting, path)
 		}
 	}
-	if err := ledger.Choose(state, choices); err != nil {
+	if err := ledger.Choose(place.Dir, choices); err != nil {
 		return err
 	}
 	say := console.New(nil, out).Say
 	for len(waiting) > 0 {
-		status, err := ReadStatus(state)
+		status, err := readStatus(w.State, place.Dir)
 		if err != nil {
 			return err
 		}

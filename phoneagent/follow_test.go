@@ -169,7 +169,7 @@ func TestDeletedAtTheHubStaysDeleted(t *testing.T) {
 	check(t, os.Rename(p.path("goal.mp4"), p.path("renamed.mp4")))
 	p.start()
 	p.hear("Held back renamed.mp4: deleted at the hub")
-	if err := phoneagent.Publish(t.Context(), p.State, []string{p.path("renamed.mp4")}, p); err == nil {
+	if err := phoneagent.Publish(t.Context(), phoneagent.Where{State: p.State}, []string{p.path("renamed.mp4")}, p); err == nil {
 		t.Error("publish shared it")
 	}
 	before := strings.Count(p.said(), "Held back renamed.mp4: deleted")

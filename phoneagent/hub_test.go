@@ -68,8 +68,6 @@ func (h *hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	event := h.event
 	h.mu.Unlock()
 	switch {
-	case call.Hello.Code == "OTHEREVENT23":
-		call.Describe(ctx, media.Event{ID: "another", Zone: "UTC"})
 	case call.Hello.Code != joinCode:
 		call.Refuse(ctx, media.NoSuch("event"))
 	case call.Hello.Credential == "":

@@ -67,7 +67,7 @@ func TestAfterTheHoursItOnlyServes(t *testing.T) {
 	p.start()
 	e := p.share("goal.mp4")
 	p.stop()
-	l, err := ledger.Open(t.Context(), p.State)
+	l, err := ledger.Open(t.Context(), ledger.DirOf(p.State, p.Hub.Key, h.event.ID))
 	check(t, err)
 	check(t, l.Amend(func(m *ledger.Membership) { m.Rules.Joined = ago(12*time.Hour + time.Minute) }))
 	check(t, l.Close())
@@ -119,7 +119,7 @@ func TestPublishSharesChosenFiles(t *testing.T) {
 	p.start()
 	h.call(1)
 
-	err := phoneagent.Publish(t.Context(), p.State, []string{other.path("empty.mp4"), p.path("Screenshots/old.mp4"), other.path("outside.mp4")}, other)
+	err := phoneagent.Publish(t.Context(), phoneagent.Where{State: p.State}, []string{other.path("empty.mp4"), p.path("Screenshots/old.mp4"), other.path("outside.mp4")}, other)
 	if err == nil || !strings.Contains(err.Error(), "empty.mp4: ") || strings.Count(other.said(), "Shared ") != 2 {
 		t.Errorf("publish said %q and failed with %v", other.said(), err)
 	}
@@ -127,7 +127,7 @@ func TestPublishSharesChosenFiles(t *testing.T) {
 	e := h.published("outside.mp4")
 	p.stop()
 
-	check(t, phoneagent.Publish(t.Context(), p.State, []string{other.path("queued.mp4")}, other))
+	check(t, phoneagent.Publish(t.Context(), phoneagent.Where{State: p.State}, []string{other.path("queued.mp4")}, other))
 	other.hear("queued.mp4 will be shared")
 	p.start()
 	h.published("queued.mp4")
@@ -149,7 +149,7 @@ func TestWrongKeyOrCodeIsFatal(t *testing.T) {
 	expectKind(t, phoneagent.Join(t.Context(), wrongCode), media.ErrNotFound)
 }
 
-func TestStateBelongsToOneEvent(t *testing.T) {
+func TestOneAgentForAnEventFollowsItsHub(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)
 	p := newPhone(t, h)
@@ -163,10 +163,6 @@ func TestStateBelongsToOneEvent(t *testing.T) {
 	h.call(1)
 	refuse(p.Options, "already running")
 	p.stop()
-	otherHub, otherEvent := p.Options, p.Options
-	otherHub.Hub, otherEvent.Hub.Code = newHub(t).url(), "OTHEREVENT23"
-	refuse(otherHub, "another event")
-	refuse(otherEvent, "another event")
 
 	h.listen("127.0.0.1:0")
 	p.Hub = h.url()

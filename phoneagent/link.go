@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/netip"
+	"net/url"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/watch"
 	"hyraxtube/phoneagent/direct"
 	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/rules"
@@ -20,17 +22,25 @@ import (
 // link keeps the phone connected to the hub.
 type link struct {
 	*agent
-	direct   *direct.Server // nil until there is an address to listen on
-	failures int            // since the last call that lasted
-	said     string         // why the hub is out of reach, as the owner last heard it
+	direct  *direct.Server // nil until there is an address to listen on
+	chosen  netip.AddrPort // where its owner had it listen, if they did
+	hubAddr watch.Value[netip.Addr]
+	retry   retries
 }
 
-func newLink(ctx context.Context, a *agent) (l *link, err error) {
-	l = &link{agent: a}
-	if a.Listen != "" {
-		l.direct, err = direct.Listen(ctx, a.Listen, a.ledger, a.doubt)
+func newLink(ctx context.Context, a *agent) (*link, error) {
+	l := &link{agent: a, retry: retries{console: a.console}}
+	if base, err := url.Parse(a.Hub.Base); err == nil {
+		addr, _ := netip.ParseAddr(base.Hostname()) // a name's address is learnt from the first call
+		l.hubAddr.Set(addr)
 	}
-	return l, err
+	if a.Listen != "" {
+		if err := l.listenOn(ctx, a.Listen); err != nil {
+			return nil, err
+		}
+		l.chosen = l.direct.Addr()
+	}
+	return l, nil
 }
 
 func (l *link) close() {
@@ -40,42 +50,35 @@ func (l *link) close() {
 	}
 }
 
-// describe asks the hub about the event, without joining it. It waits for a
-// hub that is down, unless an owner is waiting to be asked.
-func (l *link) describe(ctx context.Context) (welcome phonelink.Welcome, err error) {
-	for {
-		var uplink *phonelink.Uplink
-		if uplink, err = l.dial(ctx); err == nil {
-			welcome, err = uplink.Greet(ctx, phonelink.Hello{Code: l.Hub.Code, Secret: l.Hub.Secret})
-			_ = uplink.Close()
-		}
-		switch {
-		case refused(err):
-			return welcome, fmt.Errorf("the hub refused this phone: %w", err)
-		case err == nil, errors.Is(err, phonelink.ErrWrongHub), !l.Yes && !l.ledger.Membership().Joined():
-			return welcome, err
-		}
-		if !l.backOff(ctx, err) {
-			return welcome, err
-		}
-	}
-}
-
 // run calls the hub again and again, until ctx ends or the hub refuses.
 func (l *link) run(ctx context.Context) error {
-	for {
-		err := l.call(ctx)
-		if errors.Is(err, phonelink.ErrLeft) {
-			l.amend(func(m *ledger.Membership) { m.Left = true })
-			return hasLeft(l.ledger.Membership())
-		}
-		if refused(err) {
-			return fmt.Errorf("the hub refused this phone: %w", err)
-		}
-		if !l.backOff(ctx, err) {
-			return nil
+	for ctx.Err() == nil {
+		if err := l.try(ctx); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// try makes a call and waits for the time of the next, which is at once if the phone has moved.
+func (l *link) try(ctx context.Context) error {
+	ctx, stop := l.untilMoved(ctx)
+	defer stop()
+	err := l.call(ctx)
+	if errors.Is(err, phonelink.ErrLeft) {
+		m := l.ledger.Membership()
+		m.Left = true
+		l.amend(func(stored *ledger.Membership) { *stored = m })
+		return whyOut(m)
+	}
+	if refused(err) {
+		return fmt.Errorf("the hub refused this phone: %w", err)
+	}
+	if !l.retry.wait(ctx, err) && errors.Is(context.Cause(ctx), errMoved) {
+		l.retry.failures = 0
+		l.console.Say("This phone's network has changed.")
+	}
+	return nil
 }
 
 // refused reports whether the hub gave an answer that calling again will not change.
@@ -93,9 +96,15 @@ func (l *link) call(ctx context.Context) error {
 		return err
 	}
 	defer uplink.Close()
+	uplink.Meter(l.fitness.Count)
+	l.hubAddr.Set(uplink.Remote)
+	// The call may be on another network than the last, so old readings will not do.
+	l.fitness.SetRoute(uplink.Local, uplink.Remote)
+	l.glance(ctx)
 	m := l.ledger.Membership()
 	hello := phonelink.Hello{Code: m.Code, Secret: m.Secret, Credential: m.Credential, Name: m.Name, OffWall: m.OffWall}
 	hello.Head, hello.Told = l.ledger.Counters()
+	hello.Status, _ = l.fitness.Get()
 	if hello.Direct, err = l.listen(ctx, uplink.Local); err != nil {
 		return err
 	}
@@ -104,7 +113,7 @@ func (l *link) call(ctx context.Context) error {
 		return err
 	}
 	if welcome.Event.ID != m.Rules.Event.ID {
-		return l.otherEvent()
+		return media.Errorf(media.ErrInvalid, "it takes it for part of another event than %q", m.Rules.Event.Name)
 	}
 	began := time.Now()
 	l.direct.Admit(welcome)
@@ -113,83 +122,57 @@ func (l *link) call(ctx context.Context) error {
 		m.Admitted, m.Briefing, m.OffWall = true, welcome.Briefing, nil
 	})
 	l.askForReview()
-	l.said = ""
+	l.retry.said = ""
 	l.console.Say("Connected to the hub.")
 	if !m.Admitted {
 		l.console.Say("To caption, hide or delete your items in a browser, or to leave the event, run hyrax-agent link.")
 	}
 
-	uplink.Serve(ctx, &call{agent: l.agent, direct: l.direct})
+	l.serve(ctx, uplink)
 
+	l.caughtUp.Store(false)
 	l.direct.Dismiss()
 	l.amend(func(m *ledger.Membership) { m.Connected = false })
 	if time.Since(began) > maxDelay {
-		l.failures = 0
+		l.retry.failures = 0
 	}
 	return errHungUp
 }
 
+// serve answers the hub, and cuts off viewers whenever the owner's terms say so.
+func (l *link) serve(ctx context.Context, uplink *phonelink.Uplink) {
+	ctx, cancel := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer cancel()
+	watching.Go(func() {
+		for ctx.Err() == nil {
+			_, changed := l.fitness.Get()
+			l.direct.Recheck()
+			select {
+			case <-changed:
+			case <-ctx.Done():
+			}
+		}
+	})
+	uplink.Serve(ctx, &call{agent: l.agent, direct: l.direct})
+}
+
 // amend lets a call go on even if the phone's storage is full.
-func (l *link) amend(edit func(*ledger.Membership)) {
-	if err := l.ledger.Amend(edit); err != nil {
-		l.console.Say("Cannot save: %v", err)
+func (a *agent) amend(edit func(*ledger.Membership)) {
+	if err := a.ledger.Amend(edit); err != nil {
+		a.console.Say("Cannot save: %v", err)
 	}
 }
 
 // dial calls from the address that the owner chose for viewers, because the
 // hub sends them only to the address that it sees.
 func (l *link) dial(ctx context.Context) (*phonelink.Uplink, error) {
-	if l.Listen != "" && !l.direct.Addr().Addr().IsUnspecified() {
-		uplink, err := phonelink.Dial(ctx, l.Hub, l.direct.Addr().Addr())
+	if from := l.chosen.Addr(); specific(from) {
+		uplink, err := phonelink.Dial(ctx, l.Hub, from)
 		if err == nil || errors.Is(err, syscall.ECONNREFUSED) {
 			return uplink, err
 		}
 	}
 	return phonelink.Dial(ctx, l.Hub, netip.Addr{})
-}
-
-// listen returns where viewers can reach a phone whose own address is local.
-func (l *link) listen(ctx context.Context, local netip.Addr) (addr netip.AddrPort, err error) {
-	if l.Listen == "" && (l.direct == nil || l.direct.Addr().Addr() != local) {
-		l.close()
-		if l.direct, err = direct.Listen(ctx, netip.AddrPortFrom(local, 0).String(), l.ledger, l.doubt); err != nil {
-			return addr, err
-		}
-	}
-	if addr = l.direct.Addr(); addr.Addr().IsUnspecified() {
-		addr = netip.AddrPortFrom(local, addr.Port())
-	}
-	return addr, nil
-}
-
-// backOff waits before the next call, and reports false if ctx ended first.
-func (l *link) backOff(ctx context.Context, err error) bool {
-	if why := cause(err).Error(); why != l.said && ctx.Err() == nil {
-		l.said = why
-		l.console.Say("Cannot reach the hub: %s. Trying again.", why)
-	}
-	l.failures++
-	return pause(ctx, retryDelay(l.failures, rand.Float64()))
-}
-
-const maxDelay = 10 * time.Second
-
-// retryDelay grows by half with each failure. The jitter, from 0 to 1, keeps a
-// stadium of phones from calling a restarted hub all at once.
-func retryDelay(failures int, jitter float64) time.Duration {
-	delay := 200 * time.Millisecond
-	for ; failures > 1 && delay < maxDelay; failures-- {
-		delay += delay / 2
-	}
-	return time.Duration(float64(min(delay, maxDelay)) * (1 + 2*jitter) / 3)
-}
-
-// pause waits for d, and reports false if ctx ended first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

@@ -123,7 +123,7 @@ func (p *phone) tamper(name string) []byte {
 func (p *phone) status(name string, match func(phoneagent.FileStatus) bool) {
 	p.t.Helper()
 	eventually(p.t, "the status of "+name, func() bool {
-		s, _ := phoneagent.ReadStatus(p.State)
+		s, _ := phoneagent.ReadStatus(phoneagent.Where{State: p.State})
 		for _, f := range s.Files {
 			if filepath.ToSlash(f.Name) == name {
 				return match(f)

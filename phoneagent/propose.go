@@ -2,7 +2,6 @@ package phoneagent
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -10,20 +9,15 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/rules"
 )
 
 // propose returns the membership that the options ask for, without storing it.
-// It needs the hub only if the state directory does not know the join code.
-func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, error) {
+// There is a welcome only if the state directory did not know the join code.
+func (a *agent) propose(welcome *phonelink.Welcome) (ledger.Membership, error) {
 	m := a.ledger.Membership()
-	if m.Left {
-		return m, hasLeft(m)
-	}
-	if m.Joined() && m.Hub != a.Hub.Key {
-		return m, a.otherEvent()
-	}
 	terms := rules.Terms{
 		Dir:   cmp.Or(a.Dir, m.Rules.Dir, usualCameraFolder()),
 		Hours: cmp.Or(a.Hours, m.Rules.Hours, rules.DefaultHours),
@@ -37,17 +31,12 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 			return m, err
 		}
 	}
-	if !m.Joined() || m.Code != a.Hub.Code || m.Secret != a.Hub.Secret {
-		welcome, err := link.describe(ctx)
+	if welcome != nil {
 		switch {
-		case err != nil:
-			return m, err
 		case !m.Joined():
 			m.Credential, m.Rules.Joined = rand.Text(), welcome.Now
-		case welcome.Event.ID != m.Rules.Event.ID:
-			return m, a.otherEvent()
 		case a.Hub.Secret != "" && m.Admitted && m.Briefing.Guest != welcome.Briefing.Guest:
-			return m, media.Errorf(media.ErrInvalid, "%s belongs to another guest, %q. To be that guest in a browser, run hyrax-agent link; "+
+			return m, media.Errorf(media.ErrInvalid, "in this event, %s belongs to another guest, %q. To be that guest in a browser, run hyrax-agent link; "+
 				"to be %q here, give this link its own --state", a.State, m.Briefing.Name, welcome.Briefing.Name)
 		}
 		if !m.Admitted {
@@ -61,11 +50,6 @@ func (a *agent) propose(ctx context.Context, link *link) (ledger.Membership, err
 	m.Name = cmp.Or(strings.TrimSpace(a.Name), m.Name, "guest-"+strings.ToLower(rand.Text()[:4]))
 	m.Rules.Terms = terms
 	return m, nil
-}
-
-func (a *agent) otherEvent() error {
-	return media.Errorf(media.ErrInvalid, "%s belongs to another event, %q; give this one its own --state",
-		a.State, a.ledger.Membership().Rules.Event.Name)
 }
 
 func checkCameraFolder(dir, state string) error {

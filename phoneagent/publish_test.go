@@ -176,6 +176,6 @@ func TestScreenshotIsKnownByItsTags(t *testing.T) {
 	p.save("IMG_0001.JPG", slices.Concat(photo[:2], []byte(packet), photo[2:]))
 	p.start()
 	p.status("IMG_0001.JPG", heldFor(rules.Screenshot))
-	check(t, phoneagent.Publish(t.Context(), p.State, []string{p.path("IMG_0001.JPG")}, p))
+	check(t, phoneagent.Publish(t.Context(), phoneagent.Where{State: p.State}, []string{p.path("IMG_0001.JPG")}, p))
 	h.published("IMG_0001.JPG")
 }

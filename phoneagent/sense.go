@@ -5,62 +5,73 @@ import (
 	"sync"
 	"time"
 
-	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorlog/logstore"
-	"hyraxtube/internal/watch"
+	"hyraxtube/phoneagent/relay"
 	"hyraxtube/phoneagent/termux"
 )
 
 // sense records the phone's sensors, where it can, until the agreed hours are over.
 func (a *agent) sense(ctx context.Context) {
-	ended := func() bool { return a.ledger.Membership().Rules.Ended(time.Now()) }
 	sensing, stop := context.WithCancel(ctx)
 	var recording sync.WaitGroup
-	if termux.Available() && !ended() {
-		recorder := termux.Recorder{Store: a.logs, Log: a.console.Logger(), OnBattery: a.fitness.setBattery, OnWiFi: a.fitness.setWiFi}
-		recording.Go(func() { recorder.Run(sensing) })
+	if termux.Available() && !a.hoursOver() {
+		recording.Go(func() {
+			err := relay.Share(sensing, a.State, a.logs, func(ctx context.Context, store termux.Store) {
+				(&termux.Recorder{Store: store, Log: a.console.Logger()}).Run(ctx)
+			})
+			if err != nil {
+				a.console.Say("Cannot record the sensors: %v", err)
+			}
+		})
 	}
 	// A timer would not count the time that the phone spends asleep.
-	for !ended() && ctx.Err() == nil {
+	for !a.hoursOver() && ctx.Err() == nil {
 		pause(ctx, 5*time.Second)
 	}
 	stop()
 	recording.Wait()
 	if ctx.Err() == nil {
-		a.fitness.set(func(s *phonelink.Status) { *s = phonelink.Status{} })
 		a.console.Say("The agreed hours are over: no new files are shared and no sensors recorded.")
 		a.console.Say("What is shared stays available. For longer, join again with --hours.")
 	}
 }
 
-// fitness is the phone's status as the hub should know it. It follows the
-// readings only when they have moved enough to be worth the airtime.
-type fitness struct{ watch.Value[phonelink.Status] }
+func (a *agent) hoursOver() bool { return a.ledger.Membership().Rules.Ended(time.Now()) }
 
-func (f *fitness) setBattery(b logstore.Battery) {
-	f.set(func(s *phonelink.Status) { s.Battery, s.Charging = b.Percent, b.Charging })
+// gauge keeps the battery and Wi-Fi readings current. The owner's terms need
+// them for as long as the agent runs, though the log does not.
+func (a *agent) gauge(ctx context.Context) {
+	if termux.Available() {
+		a.gauges().Watch(ctx)
+		return
+	}
+	for pause(ctx, termux.WatchEvery) {
+		a.fitness.ReadSupply()
+	}
 }
 
-func (f *fitness) setWiFi(w logstore.WiFi) {
-	f.set(func(s *phonelink.Status) { s.AccessPoint, s.Signal, s.LinkSpeed = w.BSSID, w.RSSI, w.LinkSpeed })
+// glance takes those readings now.
+func (a *agent) glance(ctx context.Context) {
+	if termux.Available() {
+		a.gauges().Glance(ctx)
+	} else {
+		a.fitness.ReadSupply()
+	}
 }
 
-func (f *fitness) set(edit func(*phonelink.Status)) {
-	f.Update(func(told phonelink.Status) phonelink.Status {
-		status := told
-		if edit(&status); matters(told, status) {
-			return status
-		}
-		return told
-	})
-}
-
-// matters reports whether the hub might choose differently for knowing a new status.
-func matters(old, now phonelink.Status) bool {
-	const batteryStep, signalStep = 5, 10
-	apart := func(a, b, step int) bool { return a != b && (a == 0 || b == 0 || max(a-b, b-a) >= step) }
-	return old.Charging != now.Charging || old.AccessPoint != now.AccessPoint ||
-		apart(old.Battery, now.Battery, batteryStep) || old.Battery != now.Battery && now.Battery <= phonelink.LowBattery ||
-		apart(old.Signal, now.Signal, signalStep) ||
-		apart(old.LinkSpeed, now.LinkSpeed, min(old.LinkSpeed, now.LinkSpeed)) // doubled or halved
+// gauges drops the log's errors: a full disk is reported when a sample meets it.
+func (a *agent) gauges() *termux.Recorder {
+	return &termux.Recorder{
+		Log: a.console.Logger(),
+		OnBattery: func(b logstore.Battery) {
+			if a.fitness.SetBattery(b); !a.hoursOver() {
+				_ = a.logs.AddBattery(time.Now(), b)
+			}
+		},
+		OnWiFi: func(w termux.WiFi) {
+			if a.fitness.SetWiFi(w); !a.hoursOver() {
+				_ = a.logs.AddWiFi(time.Now(), w.WiFi)
+			}
+		},
+	}
 }

@@ -57,6 +57,8 @@ func (c *call) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page,
 	}
 	if s, _ := c.fitness.Get(); s.Low() {
 		return nil, media.Errorf(media.ErrTooFast, "the battery is low")
+	} else if s.Withholding != "" {
+		return nil, media.Errorf(media.ErrTooFast, "%s", s.Withholding.Explain())
 	}
 	return c.sharer.Pages(ctx, scope, ask)
 }

@@ -2,26 +2,36 @@ package phoneagent
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent/ledger"
+	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/rules"
 )
 
 // Status is what an agent has shared and held back.
 type Status struct {
 	Event     string    `json:"event"`
+	ID        string    `json:"id"` // the event's
+	Hub       string    `json:"hub"`
 	Dir       string    `json:"dir"`
 	Running   bool      `json:"running"`
 	Connected bool      `json:"connected"`
 	Until     time.Time `json:"until"` // when sharing new files ends, in the event's zone
 	// ShareSensors says whether the hub may have the sensor log.
-	ShareSensors bool         `json:"share_sensors"`
-	Files        []FileStatus `json:"files"` // by path
+	ShareSensors bool `json:"share_sensors"`
+	// Terms and DataUsed, in bytes, are the whole phone's.
+	Terms    owner.Terms `json:"terms"`
+	DataUsed int64       `json:"data_used"`
+	// Phone is the status that a running agent gives its hub.
+	Phone phonelink.Status `json:"phone,omitzero"`
+	Files []FileStatus     `json:"files"` // by path
 }
 
 // FileState is how far a file has got.
@@ -45,20 +55,54 @@ type FileStatus struct {
 	// Item is set once the hub has said that it published the file.
 	Item   media.ItemID `json:"item,omitempty"`
 	Copies []string     `json:"copies,omitempty"` // racks
+	// OtherPhones counts its copies on other phones, which Copies leaves out.
+	OtherPhones int  `json:"other_phones,omitempty"`
+	Wanted      bool `json:"wanted,omitempty"`
 }
 
-// ReadStatus reports on a state directory, whether or not its agent is running.
-// What it says of the server rack is the hub's last word.
-func ReadStatus(state string) (Status, error) {
-	snap, err := readJoined(state)
+// ReadStatus reports on an event, whether or not its agent is running. What it
+// says of other copies is the hub's last word.
+func ReadStatus(w Where) (Status, error) {
+	place, err := w.find()
 	if err != nil {
+		return Status{}, err
+	}
+	return readStatus(w.State, place.Dir)
+}
+
+// ReadStatuses is ReadStatus for every event that fits. One that fails stops no other.
+func ReadStatuses(w Where) (statuses []Status, err error) {
+	places, err := w.matches()
+	for _, place := range places {
+		if s, failure := readStatus(w.State, place.Dir); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			statuses = append(statuses, s)
+		}
+	}
+	return statuses, err
+}
+
+func readStatus(state, dir string) (Status, error) {
+	snap, err := ledger.Read(dir)
+	if err = cmp.Or(err, whyOut(snap.Membership)); err != nil {
 		return Status{}, err
 	}
 	r := snap.Membership.Rules
 	_, until := r.Span()
 	s := Status{
-		Event: r.Event.Name, Dir: r.Dir, Until: until.In(r.Event.Location()), Files: []FileStatus{},
+		Event: r.Event.Name, ID: string(r.Event.ID), Hub: snap.Membership.Base,
+		Dir: r.Dir, Until: until.In(r.Event.Location()), Files: []FileStatus{},
 		Running: snap.Running, Connected: snap.Running && snap.Membership.Connected, ShareSensors: r.ShareSensors,
+	}
+	if s.Running {
+		s.Phone = snap.Membership.Fitness
+	}
+	if s.Terms, err = owner.Read(state); err != nil {
+		return Status{}, err
+	}
+	if s.DataUsed, err = owner.Used(state); err != nil {
+		return Status{}, err
 	}
 	items := map[media.Digest]ledger.Item{}
 	for _, it := range snap.Items {
@@ -91,6 +135,7 @@ func statusOf(f ledger.File, it ledger.Item, dir string) FileStatus {
 		s.State, s.Detail = Refused, it.Notice.Refusal
 	case it.Shared():
 		s.State, s.Item, s.Copies = Shared, it.Notice.Item, []string{media.PhoneRack}
+		s.OtherPhones, s.Wanted = it.Notice.Lent+it.Notice.Spares, it.Notice.Wanted
 		if it.Notice.OnServer {
 			s.Copies = append(s.Copies, media.ServerRack)
 		}

@@ -17,7 +17,8 @@ func joinCommand(state *string) *cobra.Command {
 until it is stopped, and publishes what is shot at the event. Originals stay
 where they are until someone wants them, and are never changed.
 
-Given a personal link in place of the join URL, it joins as that same guest.`,
+Given a personal link in place of the join URL, it joins as that same guest.
+For several events at once, run it once for each.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if o.Hub, err = phonelink.ParseJoinURL(args[0]); err != nil {
@@ -43,5 +44,6 @@ Given a personal link in place of the join URL, it joins as that same guest.`,
 	flags.BoolVar(&o.ShareSensors, "share-sensors", false,
 		"give the organiser the sensor log of the event; =false withdraws it (default: as agreed before, or not)")
 	flags.StringVar(&o.Listen, "listen", "", "the `host:port` for viewers nearby (default: a free port on the way to the hub)")
+	termsFlags(flags, &o.Owner)
 	return cmd
 }

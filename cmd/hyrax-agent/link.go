@@ -8,13 +8,13 @@ import (
 	"hyraxtube/phoneagent/console"
 )
 
-func linkCommand(state *string) *cobra.Command {
+func linkCommand(where *phoneagent.Where) *cobra.Command {
 	return &cobra.Command{
 		Use:   "link",
 		Short: "Get a personal link, to be the same guest in a browser or on another phone",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			url, err := phoneagent.PersonalLink(cmd.Context(), *state)
+			url, err := phoneagent.PersonalLink(cmd.Context(), *where)
 			if err != nil {
 				return printable(err)
 			}

@@ -1,4 +1,4 @@
-// Command hyrax-agent makes a phone or a laptop a storage node for one event.
+// Command hyrax-agent makes a phone or a laptop a storage node for the events that it joins.
 package main
 
 import (
@@ -17,18 +17,24 @@ func main() {
 		Use:   "hyrax-agent",
 		Short: "Share what you shoot at an event, without uploading it",
 	}
-	state := root.PersistentFlags().String("state", cli.DataDir("hyrax-agent"), "the `folder` where the agent keeps its state, one for each event")
-	root.AddCommand(joinCommand(state), linkCommand(state), publishCommand(state), statusCommand(state))
+	var where phoneagent.Where
+	root.PersistentFlags().StringVar(&where.State, "state", cli.DataDir("hyrax-agent"), "the `folder` where the agent keeps its state")
+	root.AddCommand(joinCommand(&where.State), termsCommand(&where.State))
+	root.AddCommand(pauseCommands(&where.State)...)
+	for _, cmd := range []*cobra.Command{leaveCommand(&where), linkCommand(&where), publishCommand(&where), statusCommand(&where)} {
+		cmd.Flags().StringVar(&where.Event, "event", "", "the event's `name` or id, if this phone is in several")
+		root.AddCommand(cmd)
+	}
 	cli.Main(root)
 }
 
-func publishCommand(state *string) *cobra.Command {
+func publishCommand(where *phoneagent.Where) *cobra.Command {
 	return &cobra.Command{
 		Use:   "publish FILE...",
 		Short: "Share chosen files, wherever and whenever they were shot",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			return printable(phoneagent.Publish(cmd.Context(), *state, files, cmd.OutOrStdout()))
+			return printable(phoneagent.Publish(cmd.Context(), *where, files, cmd.OutOrStdout()))
 		},
 	}
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,30 +11,35 @@ import (
 	"github.com/spf13/cobra"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent"
 	"hyraxtube/phoneagent/console"
 	"hyraxtube/phoneagent/rules"
 )
 
-func statusCommand(state *string) *cobra.Command {
+func statusCommand(where *phoneagent.Where) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show where each copy is, and what was held back",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			status, err := phoneagent.ReadStatus(*state)
-			if err != nil {
-				return printable(err)
+			statuses, err := phoneagent.ReadStatuses(*where)
+			c := console.New(nil, cmd.OutOrStdout())
+			for i, status := range statuses {
+				if asJSON {
+					err = errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(status))
+					continue
+				}
+				if i > 0 {
+					c.Say("")
+				}
+				printStatus(c, status)
 			}
-			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(status)
-			}
-			printStatus(console.New(nil, cmd.OutOrStdout()), status)
-			return nil
+			return printable(err)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each event, a line each")
 	return cmd
 }
 
@@ -47,6 +54,8 @@ func printStatus(c *console.Console, s phoneagent.Status) {
 	default:
 		c.Say("Agent: not running, so copies on this phone are out of reach")
 	}
+	printFitness(c, s.Phone)
+	printTerms(c, s.Terms, s.DataUsed)
 	c.Say("Agreed hours end: %s", s.Until.Format("2 Jan 2006 15:04"))
 	if s.ShareSensors {
 		c.Say("Sensor log: shared with the organiser (join with --share-sensors=false to withdraw it)")
@@ -68,6 +77,20 @@ func printStatus(c *console.Console, s phoneagent.Status) {
 	}
 }
 
+func printFitness(c *console.Console, s phonelink.Status) {
+	switch {
+	case s.Battery > 0 && s.Charging:
+		c.Say("Battery: %d%%, charging", s.Battery)
+	case s.Battery > 0:
+		c.Say("Battery: %d%%", s.Battery)
+	}
+	if s.Withholding != "" {
+		c.Say("Sending no originals, because %s. %s", s.Withholding.Explain(), phoneagent.Remedy(s.Withholding))
+	} else if s.Leaving {
+		c.Say("About to stop, so wanted items are handed over first")
+	}
+}
+
 var racks = strings.NewReplacer(media.PhoneRack, "this phone", media.ServerRack, "the server rack")
 
 // describe returns a file's line, and the heading that it goes under.
@@ -83,6 +106,13 @@ func describe(f phoneagent.FileStatus) (heading, line string) {
 		return "Held back, " + f.Reason.Explain(), f.Name
 	}
 	line = f.Name + ": on " + racks.Replace(strings.Join(f.Copies, " and "))
+	if f.OtherPhones == 1 {
+		line += " and another phone"
+	} else if f.OtherPhones > 1 {
+		line += fmt.Sprintf(" and %d other phones", f.OtherPhones)
+	} else if f.Wanted && len(f.Copies) == 1 {
+		line += "; wanted"
+	}
 	if f.Item == "" {
 		line += "; not yet listed by the hub"
 	}

@@ -74,7 +74,7 @@ func TestATiedAgentAsksFirstAndStopsForGoodWhenItsGuestLeaves(t *testing.T) {
 	}
 	o.Hub, _ = phonelink.ParseJoinURL(s.event.JoinURL)
 	stopped := <-ended
-	_, status := phoneagent.ReadStatus(o.State)
+	_, status := phoneagent.ReadStatus(phoneagent.Where{State: o.State})
 	for _, err := range []error{stopped, status, phoneagent.Join(t.Context(), o)} {
 		if !errors.Is(err, phonelink.ErrLeft) || !strings.Contains(err.Error(), `you have left "Cup final"`) {
 			t.Errorf("the agent said %v", err)
@@ -114,7 +114,7 @@ func TestAnAgentGivesAPersonalLinkAndKeepsToItsGuest(t *testing.T) {
 	o.Name = "North stand"
 	runAgent(t, o)
 	it := s.organiser.Find(s.event, "goal.jpg")
-	link, err := phoneagent.PersonalLink(t.Context(), o.State)
+	link, err := phoneagent.PersonalLink(t.Context(), phoneagent.Where{State: o.State})
 	hubtest.Must(t, err)
 	second := hubtest.NewPhone(t).Connect(hubtest.Event{JoinURL: link})
 	second.Publish(photo(t, "second.jpg"))

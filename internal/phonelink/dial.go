@@ -28,7 +28,7 @@ type Uplink struct {
 
 // Dial calls the hub of a join URL, from the given address if it is valid.
 func Dial(ctx context.Context, hub JoinURL, from netip.Addr) (*Uplink, error) {
-	dialer := net.Dialer{Control: limitUnsent}
+	dialer := net.Dialer{Control: LimitUnsent}
 	if from.IsValid() {
 		dialer.LocalAddr = net.TCPAddrFromAddrPort(netip.AddrPortFrom(from, 0))
 	}

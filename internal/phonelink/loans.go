@@ -1,7 +1,6 @@
 package phonelink
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/hex"
@@ -65,8 +64,8 @@ func (c *Client) Loans(ctx context.Context) ([]Loan, error) {
 }
 
 // Keep sends a part of a copy, and returns once the phone has it on its disk.
-func (c *Client) Keep(ctx context.Context, name LoanName, offset, size int64, data []byte) error {
-	_, err := c.fetch(ctx, http.MethodPut, fmt.Sprintf("/loans/%s?offset=%d&size=%d", name, offset, size), bytes.NewReader(data), 0)
+func (c *Client) Keep(ctx context.Context, name LoanName, offset, size int64, data io.Reader) error {
+	_, err := c.fetch(ctx, http.MethodPut, fmt.Sprintf("/loans/%s?offset=%d&size=%d", name, offset, size), data, 0)
 	return err
 }
 

@@ -4,5 +4,5 @@ package phonelink
 
 import "syscall"
 
-// limitUnsent does nothing where the system has no such setting.
-func limitUnsent(_, _ string, _ syscall.RawConn) error { return nil }
+// LimitUnsent does nothing where the system has no such setting.
+func LimitUnsent(_, _ string, _ syscall.RawConn) error { return nil }

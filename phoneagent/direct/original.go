@@ -8,6 +8,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/media/mediahttp"
+	"hyraxtube/phoneagent/fitness"
 )
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
@@ -38,7 +39,7 @@ func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	content := &verified{file: file, hashes: hashes, index: -1}
-	err = mediahttp.StreamOriginal(w, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(content, 0, file.Size()))
+	err = mediahttp.StreamOriginal(w, r, s.ledger.Item(digest).Entry.Original, io.NewSectionReader(metered{content, s.fitness}, 0, file.Size()))
 	if errors.Is(content.err, chunk.ErrMismatch) {
 		leave()             // or dropping the item would cut the connection before the viewer is told why
 		_ = s.doubt(digest) // if it fails, the next reader finds the same
@@ -47,6 +48,21 @@ func (s *Server) serveOriginal(w http.ResponseWriter, r *http.Request) error {
 		return media.Errorf(media.ErrAway, "the file cannot be read just now")
 	}
 	return nil
+}
+
+// metered reads only while the owner's terms allow, and counts what it reads against them.
+type metered struct {
+	io.ReaderAt
+	fitness *fitness.Monitor
+}
+
+func (m metered) ReadAt(p []byte, offset int64) (int, error) {
+	if err := m.fitness.Withheld(); err != nil {
+		return 0, err
+	}
+	n, err := m.ReaderAt.ReadAt(p, offset)
+	m.fitness.Count(n)
+	return n, err
 }
 
 // verified reads a file a chunk at a time, and gives out only chunks that match.

@@ -14,6 +14,7 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/phoneagent/fitness"
 	"hyraxtube/phoneagent/ledger"
 )
 
@@ -24,6 +25,7 @@ const patience = 30 * time.Second
 type Server struct {
 	addr    netip.AddrPort
 	ledger  *ledger.Ledger
+	fitness *fitness.Monitor
 	doubt   func(media.Digest) error
 	http    *http.Server
 	serving sync.WaitGroup
@@ -38,14 +40,16 @@ type connKey struct{}
 
 // Listen starts a server for the items in a ledger. It calls doubt with one
 // whose file no longer matches its digest.
-func Listen(ctx context.Context, address string, l *ledger.Ledger, doubt func(media.Digest) error) (*Server, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+func Listen(ctx context.Context, address string, l *ledger.Ledger, f *fitness.Monitor, doubt func(media.Digest) error) (*Server, error) {
+	// What the kernel has queued could no longer be stopped by the owner's terms.
+	config := net.ListenConfig{Control: phonelink.LimitUnsent}
+	listener, err := config.Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("listen for viewers: %w", err)
 	}
 	addr := listener.Addr().(*net.TCPAddr).AddrPort()
 	s := &Server{
-		addr: netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()), ledger: l, doubt: doubt,
+		addr: netip.AddrPortFrom(addr.Addr().Unmap(), addr.Port()), ledger: l, fitness: f, doubt: doubt,
 		streams: map[*net.TCPConn]phonelink.Grant{},
 	}
 	s.http = &http.Server{
@@ -92,12 +96,12 @@ func (s *Server) Busy() bool {
 	return len(s.streams) > 0
 }
 
-// Recheck stops the streams whose grants no longer hold.
+// Recheck stops the streams whose grants no longer hold, or all if the phone is withholding.
 func (s *Server) Recheck() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for conn, grant := range s.streams {
-		if !s.holds(grant) {
+		if !s.holds(grant) || s.fitness.Withheld() != nil {
 			_ = conn.SetLinger(0) // what the kernel has queued is not sent either
 			_ = conn.Close()
 		}
@@ -123,6 +127,9 @@ func (s *Server) enter(r *http.Request) (file media.Digest, leave func(), err er
 	}
 	if !s.holds(grant) {
 		return file, nil, media.Errorf(media.ErrForbidden, "this link has been withdrawn; ask the hub for the item again")
+	}
+	if err := s.fitness.Withheld(); err != nil {
+		return file, nil, err
 	}
 	conn := r.Context().Value(connKey{}).(*net.TCPConn)
 	s.streams[conn] = grant

@@ -14,6 +14,8 @@ import (
 	"hyraxtube/internal/media"
 )
 
+const databaseName = "agent.db"
+
 // format is the version of the buckets below and of the JSON in them.
 const format = 1
 
@@ -44,7 +46,7 @@ const (
 
 // transact opens the database in dir for one transaction.
 func transact(dir string, mode access, do func(*bbolt.Tx) error) error {
-	db, err := bbolt.Open(filepath.Join(dir, "agent.db"), 0o600, &bbolt.Options{
+	db, err := bbolt.Open(filepath.Join(dir, databaseName), 0o600, &bbolt.Options{
 		ReadOnly: mode == reading,
 		Timeout:  10 * time.Second,
 		OpenFile: func(name string, flag int, perm fs.FileMode) (*os.File, error) {

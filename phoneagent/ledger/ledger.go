@@ -24,8 +24,9 @@ import (
 // Ledger is the state in one directory, held by the one agent that may change
 // it. It is safe for concurrent use, and a change is durable before it is seen.
 type Ledger struct {
-	dir  string
-	lock *flock.Flock
+	dir   string
+	lock  *flock.Flock
+	claim *flock.Flock // nil unless it was taken by Claim
 
 	mu         sync.RWMutex // guards what follows, and this process's use of the database
 	membership Membership
@@ -38,6 +39,11 @@ type Ledger struct {
 
 // Open takes the state directory, and creates it if need be.
 func Open(ctx context.Context, dir string) (*Ledger, error) {
+	// The wait outlasts a Read's look at the lock, and an agent on its way out.
+	return open(ctx, dir, time.Second)
+}
+
+func open(ctx context.Context, dir string, wait time.Duration) (*Ledger, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the state directory: %w", err)
 	}
@@ -45,13 +51,8 @@ func Open(ctx context.Context, dir string) (*Ledger, error) {
 		dir: dir, lock: agentLock(dir),
 		files: map[string]*File{}, items: map[media.Digest]*Item{}, holders: map[media.Digest][]string{},
 	}
-	// The wait outlasts a Read's look at the lock, and an agent on its way out.
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	if _, err := l.lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, media.Errorf(media.ErrInvalid, "another agent is already running on %s", dir)
-	} else if err != nil {
-		return nil, fmt.Errorf("lock the state directory: %w", err)
+	if err := take(ctx, l.lock, wait, "another agent is already running for this event, on "+dir); err != nil {
+		return nil, err
 	}
 	state, err := create(dir)
 	if err != nil {
@@ -63,8 +64,26 @@ func Open(ctx context.Context, dir string) (*Ledger, error) {
 	return l, nil
 }
 
+// take waits a while for a lock, and then gives the reason why it is held.
+func take(ctx context.Context, lock *flock.Flock, wait time.Duration, held string) error {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return media.Errorf(media.ErrInvalid, "%s", held)
+	} else if err != nil {
+		return fmt.Errorf("lock the state directory: %w", err)
+	}
+	return nil
+}
+
 // Close gives up the directory.
-func (l *Ledger) Close() error { return l.lock.Close() }
+func (l *Ledger) Close() error {
+	err := l.lock.Close()
+	if l.claim != nil {
+		err = errors.Join(err, l.claim.Close())
+	}
+	return err
+}
 
 func agentLock(dir string) *flock.Flock {
 	return flock.New(filepath.Join(dir, "agent.lock"), flock.SetPermissions(0o600))

@@ -25,12 +25,21 @@ type Membership struct {
 	OffWall *bool `json:"off_wall,omitempty"`
 	// Left means that the guest has left the event, which is for good.
 	Left bool `json:"left,omitempty"`
+	// Erasing means that the phone has left, and the hub has yet to hear.
+	Erasing bool `json:"erasing,omitempty"`
+	// Fitness is the phone's status, for as long as an agent runs.
+	Fitness phonelink.Status `json:"fitness,omitzero"`
 	// Connected says whether the tunnel is up, for as long as an agent runs.
 	Connected bool `json:"connected,omitempty"`
 }
 
 // Joined reports whether the owner has agreed to join.
 func (m Membership) Joined() bool { return m.Credential != "" }
+
+// URL returns the join URL that the hub was last sought by.
+func (m Membership) URL() phonelink.JoinURL {
+	return phonelink.JoinURL{Base: m.Base, Code: m.Code, Secret: m.Secret, Key: m.Hub}
+}
 
 // File is what is known of the version of a file that has one stamp.
 type File struct {
@@ -83,6 +92,17 @@ func (it Item) Deleted() bool { return it.Notice.State == media.Deleted }
 
 // Shared reports whether the phone offers and serves the item.
 func (it Item) Shared() bool { return it.Entry.Seq > 0 && !it.Entry.Gone && !it.Deleted() }
+
+// Due reports whether the hub wants the item, and has yet to take a copy.
+func (it Item) Due() bool {
+	return it.Shared() && it.Notice.Wanted && !it.Notice.OnServer && it.Notice.Lent == 0
+}
+
+// OnlyHere reports whether the phone shares the item, and knows of no other copy.
+func (it Item) OnlyHere() bool {
+	n := it.Notice
+	return it.Shared() && !n.OnServer && n.Lent == 0 && n.Spares == 0
+}
 
 // Import records that a version of a sensor log has been read.
 type Import struct {

@@ -25,13 +25,19 @@ func Read(dir string) (Snapshot, error) {
 	if err := transact(dir, reading, s.load); err != nil {
 		return Snapshot{}, err
 	}
+	var err error
+	s.Running, err = Running(dir)
+	return s, err
+}
+
+// Running reports whether an agent holds a directory.
+func Running(dir string) (bool, error) {
 	lock := agentLock(dir)
 	free, err := lock.TryRLock()
 	if err != nil {
-		return Snapshot{}, fmt.Errorf("look for a running agent: %w", err)
+		return false, fmt.Errorf("look for a running agent: %w", err)
 	}
-	s.Running = !free
-	return s, lock.Close()
+	return !free, lock.Close()
 }
 
 func create(dir string) (s Snapshot, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"time"
 
@@ -54,10 +55,15 @@ func (r *Recorder) readBattery(ctx context.Context) error {
 		Percent:  *status.Percentage,
 		Charging: strings.HasPrefix(status.Plugged, "PLUGGED_") && status.Plugged != "PLUGGED_-1", // unknown
 	}
-	if r.OnBattery != nil {
-		r.OnBattery(battery)
-	}
-	return r.Store.AddBattery(time.Now(), battery)
+	r.OnBattery(battery)
+	return nil
+}
+
+// WiFi is a reading of the Wi-Fi connection. It is zero if there is none.
+type WiFi struct {
+	logstore.WiFi
+	Connected bool
+	Address   netip.Addr // the phone's on it, by IPv4
 }
 
 func (r *Recorder) readWiFi(ctx context.Context) error {
@@ -65,21 +71,23 @@ func (r *Recorder) readWiFi(ctx context.Context) error {
 		BSSID string `json:"bssid"`
 		RSSI  int    `json:"rssi"`
 		Speed int    `json:"link_speed_mbps"`
+		IP    string `json:"ip"`
 		State string `json:"supplicant_state"`
 	}
 	err := r.ask(ctx, &link, wifiCommand)
 	if err != nil && !errors.Is(err, notConnected) {
 		return err
 	}
-	var wifi logstore.WiFi
-	if link.State == "COMPLETED" || link.State == "" {
-		wifi = logstore.WiFi{RSSI: link.RSSI, LinkSpeed: max(link.Speed, 0)}
+	var wifi WiFi
+	if link.State == "COMPLETED" || link.State == "" && (link.BSSID != "" || link.RSSI != 0) {
+		wifi = WiFi{WiFi: logstore.WiFi{RSSI: link.RSSI, LinkSpeed: max(link.Speed, 0)}, Connected: true}
 		if link.BSSID != hiddenBSSID {
 			wifi.BSSID = link.BSSID
 		}
+		if address, _ := netip.ParseAddr(link.IP); !address.IsUnspecified() {
+			wifi.Address = address
+		}
 	}
-	if r.OnWiFi != nil {
-		r.OnWiFi(wifi)
-	}
-	return r.Store.AddWiFi(time.Now(), wifi)
+	r.OnWiFi(wifi)
+	return nil
 }

@@ -29,21 +29,28 @@ func Available() bool {
 	})
 }
 
-// Recorder writes a phone's readings to a store. Only Store is required.
+// Store takes the readings of the accelerometer and the location.
+type Store interface {
+	AddSample(at time.Time, x, y, z float32) error
+	AddFix(at time.Time, lat, lon, accuracy float64) error
+}
+
+// Recorder takes a phone's readings. Run needs Store, and Watch and Glance need
+// OnBattery and OnWiFi.
 type Recorder struct {
-	Store *logstore.Store
+	Store Store
 	Log   *slog.Logger
 	// OnBattery and OnWiFi are given each new reading. They may run at the same
-	// time as each other, and never after Run has returned.
+	// time as each other, and never after Watch or Glance has returned.
 	OnBattery func(logstore.Battery)
-	OnWiFi    func(logstore.WiFi)
+	OnWiFi    func(WiFi)
 
 	pace pace
 }
 
 // pace is how long the recorder waits for things.
 type pace struct {
-	poll     time.Duration // between two readings of location, battery or Wi-Fi
+	poll     time.Duration // between two readings
 	patience time.Duration // for a command's next answer
 	retry    time.Duration // after a first failure; it doubles
 	maxRetry time.Duration
@@ -62,15 +69,39 @@ var phonePace = pace{
 	release:  2 * time.Second,
 }
 
-// Run records until ctx ends, and then releases the sensor. A reading that
+// Run records the accelerometer and the location until ctx ends, and then releases the sensor. A reading that
 // fails is retried, and does not hold up the others.
 func (r *Recorder) Run(ctx context.Context) {
 	r.pace = cmp.Or(r.pace, phonePace)
 	var tasks sync.WaitGroup
 	tasks.Go(func() { r.repeat(ctx, "accelerometer", r.streamSamples) })
 	tasks.Go(func() { r.repeat(ctx, "location", r.readFix) })
+	tasks.Wait()
+}
+
+// WatchEvery is how often the battery and Wi-Fi are read.
+const WatchEvery = 15 * time.Second
+
+// Watch reads the battery and Wi-Fi until ctx ends.
+func (r *Recorder) Watch(ctx context.Context) {
+	if r.pace == (pace{}) {
+		r.pace = phonePace
+		r.pace.poll = WatchEvery
+	}
+	var tasks sync.WaitGroup
 	tasks.Go(func() { r.repeat(ctx, "battery", r.readBattery) })
 	tasks.Go(func() { r.repeat(ctx, "Wi-Fi", r.readWiFi) })
+	tasks.Wait()
+}
+
+// Glance reads them once, if that is quick. Watch reports any failure.
+func (r *Recorder) Glance(ctx context.Context) {
+	r.pace = cmp.Or(r.pace, phonePace)
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	var tasks sync.WaitGroup
+	tasks.Go(func() { _ = r.readBattery(ctx) })
+	tasks.Go(func() { _ = r.readWiFi(ctx) })
 	tasks.Wait()
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,10 +33,11 @@ for x in 1 2 3; do printf '{\n  "LSM6DSO Acceleration Sensor": {\n    "values": 
 type phone struct {
 	Recorder
 
-	t    *testing.T
-	dir  string
-	said bytes.Buffer // read it after stop
-	stop func()
+	Store *logstore.Store
+	t     *testing.T
+	dir   string
+	said  bytes.Buffer // read it after stop
+	stop  func()
 }
 
 func newPhone(t *testing.T, scripts map[string]string) *phone {
@@ -53,6 +55,7 @@ func newPhone(t *testing.T, scripts map[string]string) *phone {
 	p.Store, err = logstore.Open(t.TempDir())
 	p.must(err)
 	t.Cleanup(func() { p.must(p.Store.Close()) })
+	p.Recorder.Store, p.OnBattery, p.OnWiFi = p.Store, func(logstore.Battery) {}, func(WiFi) {}
 	p.Log = slog.New(slog.NewTextHandler(&p.said, nil))
 	p.pace = pace{poll: time.Hour, patience: time.Minute, retry: time.Millisecond, maxRetry: 10 * time.Millisecond, denied: time.Millisecond, release: time.Minute}
 	return p
@@ -68,7 +71,9 @@ func (p *phone) must(err error) {
 func (p *phone) start() {
 	ctx, cancel := context.WithCancel(p.t.Context())
 	var running sync.WaitGroup
+	watcher := p.Recorder
 	running.Go(func() { p.Run(ctx) })
+	running.Go(func() { watcher.Watch(ctx) })
 	p.stop = func() { cancel(); running.Wait() }
 	p.t.Cleanup(p.stop)
 }
@@ -158,29 +163,27 @@ func TestBattery(t *testing.T) {
 		var told atomic.Value
 		p.OnBattery = func(b logstore.Battery) { told.Store(b) }
 		p.start()
-		p.await("the reading of "+answer, func() bool {
-			stored, ok := p.Store.BatteryAt(time.Now())
-			return ok && stored == want && told.Load() == want
-		})
+		p.await("the reading of "+answer, func() bool { return told.Load() == want })
 		p.stop()
 	}
 }
 
 func TestWiFi(t *testing.T) {
-	for answer, want := range map[string]logstore.WiFi{
-		`{"bssid": "a4:2b:b0:00:11:22", "link_speed_mbps": 433, "rssi": -58, "supplicant_state": "COMPLETED"}`: {BSSID: "a4:2b:b0:00:11:22", RSSI: -58, LinkSpeed: 433},
-		`{"bssid": "02:00:00:00:00:00", "link_speed_mbps": 72, "rssi": -70, "supplicant_state": "COMPLETED"}`:  {RSSI: -70, LinkSpeed: 72},
-		`{"bssid": null, "link_speed_mbps": -1, "rssi": -127, "supplicant_state": "DISCONNECTED"}`:             {},
-		`{"API_ERROR": "No current connection"}`:                                                               {},
+	for answer, want := range map[string]WiFi{
+		`{"bssid": "a4:2b:b0:00:11:22", "ip": "10.0.0.7", "link_speed_mbps": 433, "rssi": -58, "supplicant_state": "COMPLETED"}`: {
+			WiFi: logstore.WiFi{BSSID: "a4:2b:b0:00:11:22", RSSI: -58, LinkSpeed: 433}, Connected: true, Address: netip.MustParseAddr("10.0.0.7"),
+		},
+		`{"bssid": "02:00:00:00:00:00", "link_speed_mbps": 72, "rssi": -70, "supplicant_state": "COMPLETED"}`: {
+			WiFi: logstore.WiFi{RSSI: -70, LinkSpeed: 72}, Connected: true,
+		},
+		`{"bssid": null, "link_speed_mbps": -1, "rssi": -127, "supplicant_state": "DISCONNECTED"}`: {},
+		`{"API_ERROR": "No current connection"}`:                                                   {},
 	} {
 		p := newPhone(t, map[string]string{wifiCommand: "echo '" + answer + "'"})
 		var told atomic.Value
-		p.OnWiFi = func(w logstore.WiFi) { told.Store(w) }
+		p.OnWiFi = func(w WiFi) { told.Store(w) }
 		p.start()
-		p.await("the reading of "+answer, func() bool {
-			stored, ok := p.Store.WiFiAt(time.Now())
-			return ok && stored == want && told.Load() == want
-		})
+		p.await("the reading of "+answer, func() bool { return told.Load() == want })
 		p.stop()
 	}
 }

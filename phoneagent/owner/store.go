@@ -1,0 +1,64 @@
+package owner
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const termsFile = "terms.json"
+
+// Read returns the terms in a state directory.
+func Read(state string) (Terms, error) {
+	t, path := Default(), filepath.Join(state, termsFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return t, nil
+	} else if err != nil {
+		return t, err
+	}
+	// The defaults might allow what the owner forbade, so they are no fallback.
+	if err := json.Unmarshal(data, &t); err != nil {
+		return t, fmt.Errorf("%s is damaged (%w); delete it, and set your terms again", path, err)
+	}
+	return t, nil
+}
+
+// Amend changes the terms in a state directory, durably and in one step.
+func Amend(state string, c Change) error {
+	if err := c.Check(); err != nil || c == (Change{}) {
+		return err
+	}
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		return err
+	}
+	return locked(state, termsFile, func(path string) error {
+		t, err := Read(state)
+		if err != nil {
+			return err
+		}
+		f, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(json.NewEncoder(f).Encode(t.With(c)), f.Sync(), f.Close()); err != nil {
+			return err
+		}
+		return os.Rename(f.Name(), path)
+	})
+}
+
+// locked gives do the path of a file that no other process changes meanwhile.
+func locked(state, name string, do func(path string) error) error {
+	path := filepath.Join(state, name)
+	lock := flock.New(path+".lock", flock.SetPermissions(0o600))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	return errors.Join(do(path), lock.Close())
+}

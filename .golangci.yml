@@ -72,12 +72,12 @@ linters:
           list-mode: lax
           files: ["!$test", "**/internal/transfer/**"]
           deny: [{pkg: hyraxtube/, desc: row 4 imports only rows 0 to 3}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/airtime, hyraxtube/internal/fleet]
+          allow: [hyraxtube/internal/jobs, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/airtime, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
           files: ["!$test", "**/internal/{ingest,delivery,replicator,sensorarchive}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
+          allow: [hyraxtube/internal/placement, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
         phone:
           list-mode: lax
           files: ["!$test", "**/phoneagent/**", "**/cmd/hyrax-agent/**"]

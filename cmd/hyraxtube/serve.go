@@ -23,6 +23,7 @@ func serveCommand() *cobra.Command {
 	rackCache := flags.String("rack-cache", "2GiB", "the `size` of the local cache of a rack in HDFS; 0 turns it off")
 	renditionCache := flags.String("rendition-cache", humanize.IBytes(hub.DefaultRenditionCache), "the `size` of the renditions to keep on the local disk")
 	flags.StringVar(&config.AdminToken, "admin-token", "", "the organiser's `credential` (default: made and shown on the first start)")
+	readReplication := replicationFlags(flags, &config)
 	readNetworks := networkFlags(flags, &config)
 	flags.DurationVar(&config.SummarizeEvery, "summarize-every", hub.DefaultSummarizeEvery, "how often to rate what is new and save the index")
 	flags.Float64Var(&config.GuestRate, "guest-rate", 200, "requests a second for one guest; 0 lifts the limit")
@@ -33,14 +34,16 @@ func serveCommand() *cobra.Command {
 		if config.Data, err = data(); err != nil {
 			return err
 		}
+		if err := readReplication(); err != nil {
+			return err
+		}
 		if err := readNetworks(); err != nil {
 			return err
 		}
-		cacheSize, err := humanize.ParseBytes(*rackCache)
-		if config.RackCache = int64(cacheSize); err != nil || config.RackCache < 0 {
-			return fmt.Errorf("--rack-cache %q is not a size such as 20GB", *rackCache)
+		if config.RackCache, err = parseSize("rack-cache", *rackCache); err != nil {
+			return err
 		}
-		cacheSize, err = humanize.ParseBytes(*renditionCache)
+		cacheSize, err := humanize.ParseBytes(*renditionCache)
 		if config.RenditionCache = int64(cacheSize); err != nil || config.RenditionCache <= 0 {
 			return fmt.Errorf("--rendition-cache %q is not a size such as 20GB", *renditionCache)
 		}

@@ -1,22 +1,14 @@
 package backup
 
 import (
-	"bytes"
 	"context"
-	"time"
+	"errors"
 
 	"golang.org/x/sync/errgroup"
 
 	"hyraxtube/internal/fleet"
-	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
-)
-
-// A phone gets this long to answer, and time to hash at the pace of a slow card.
-const (
-	answerTimeout = 30 * time.Second
-	slowestHash   = 5 << 20 // bytes a second
 )
 
 // phones has each phone that is here hash its own copies, which takes no
@@ -53,18 +45,14 @@ func (v *verification) onPhone(ctx context.Context, phone *fleet.Phone, it media
 		v.unchecked.Add(1)
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout+time.Duration(it.Size/slowestHash)*time.Second)
-	defer cancel()
-	digest, err := phone.Link.Map(ctx, jobs.Digest, it.Digest)
-	if err != nil {
+	err := v.Transfers.Rehash(ctx, phone, it)
+	if err != nil && !errors.Is(err, chunk.ErrMismatch) {
 		v.unchecked.Add(1)
 		return
 	}
-	v.onPhones.Add(1)
-	if bytes.Equal(digest, it.Digest[:]) {
+	if v.onPhones.Add(1); err == nil {
 		return
 	}
-	v.Transfers.Distrust(ctx, phone, it, chunk.ErrMismatch)
 	outcome := "that copy was dropped, and the phone will publish the file as it now is"
 	v.found(Finding{Item: it.ID, File: media.PhoneRack, Problem: describe(chunk.ErrMismatch), Outcome: outcome, Mended: it.OnServer})
 }

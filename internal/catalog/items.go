@@ -79,14 +79,6 @@ func (r reads) ItemsChangedOf(ctx context.Context, guest media.GuestID, after in
 	return r.items(ctx, `WHERE i.guest = ? AND i.version > ? ORDER BY i.version LIMIT ?`, guest, after, limit)
 }
 
-// ItemsToCollect returns a phone's items that the server rack should hold and
-// does not, the best first.
-func (r reads) ItemsToCollect(ctx context.Context, phone media.PhoneID) ([]media.Item, error) {
-	return r.items(ctx, `WHERE i.guest = (SELECT guest FROM phones WHERE id = ?1) AND (i.phone = ?1 OR instr(i.spares, ?1))
-		AND i.state = 'live' AND NOT i.on_server AND (i.wanted OR i.asked > 1 OR i.demand > 1)
-		ORDER BY i.quality DESC`, phone)
-}
-
 // ItemsOf returns a guest's live items, the latest shot first.
 func (r reads) ItemsOf(ctx context.Context, guest media.GuestID) ([]media.Item, error) {
 	return r.items(ctx, `WHERE i.guest = ? AND i.state = 'live' ORDER BY i.starts DESC`, guest)

@@ -31,7 +31,7 @@ func (c *Catalog) AllItems(ctx context.Context) iter.Seq2[media.Item, error] {
 
 // ServerBytes returns the size of the originals that the server rack should hold.
 func (r reads) ServerBytes(ctx context.Context) (int64, error) {
-	return one(ctx, r, "size", scanValue[int64], `SELECT coalesce(sum(size), 0) FROM items WHERE state = 'live' AND on_server`)
+	return one(ctx, r, "size", scanValue[int64], `SELECT coalesce(sum(bytes), 0) FROM tallies WHERE phones = ''`)
 }
 
 // Census counts what a catalog holds.

@@ -27,35 +27,31 @@ type Delivery struct {
 	transfers *transfer.Transfers
 	previews  storage.Rack
 	venue     Venue
-	viewers   firstViewers
+	viewed    Viewed
 	makers    *makers
 }
 
 // New returns a Delivery that redirects viewers within venue.
-func New(c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, previews storage.Rack, venue Venue) *Delivery {
-	return &Delivery{catalog: c, fleet: f, transfers: t, previews: previews, venue: venue, makers: newMakers()}
+func New(c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, previews storage.Rack, venue Venue, viewed Viewed) *Delivery {
+	return &Delivery{catalog: c, fleet: f, transfers: t, previews: previews, venue: venue, viewed: viewed, makers: newMakers()}
 }
 
 // Original answers a GET or HEAD for an item's original.
 func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer access.Key, it media.Item) error {
 	ctx := r.Context()
+	it = d.Count(r, viewer, it)
 	phone, here := d.fleet.Holder(it)
-	s := situation{phoneHere: here, wanted: it.Replication() > 1, checked: it.Review != "" || it.PlaceHidden}
+	beyond := d.transfers.Beyond(it)
+	s := situation{phoneHere: here, suppliable: beyond == nil, cached: d.transfers.Cached(it.ID), wanted: it.Replication() > 1, checked: it.Review != "" || it.PlaceHidden}
 	var stored storage.File
 	if it.OnServer {
 		var err error
 		if stored, err = d.transfers.FromServer(ctx, it, airtime.Viewer); err == nil {
 			defer stored.Close()
 			s.onServer = true
-		} else if !here {
+		} else if beyond != nil {
 			return err
 		}
-	}
-	if !s.onServer && !s.wanted && r.Method == http.MethodGet && (!here || d.viewers.isSecond(it.ID, viewer)) {
-		if err := d.Want(ctx, it.ID); err != nil {
-			return err
-		}
-		s.wanted = true
 	}
 	if here {
 		s.reachable, s.phoneFit = d.venue.reaches(r, phone.Direct), fit(phone.Status(), it.Original)
@@ -63,20 +59,19 @@ func (d *Delivery) Original(w http.ResponseWriter, r *http.Request, viewer acces
 
 	switch s.route() {
 	case fromServer:
-		return serveStored(w, r, it, stored)
+		return serve(w, r, it, stored)
 	case direct:
 		redirect(w, r, phone, it)
 	case passthrough:
 		return d.passThrough(w, r, it)
 	case away:
-		return transfer.ErrPhoneAway
+		return beyond
 	}
 	return nil
 }
 
 // Want records that an item belongs on the server rack. The replicator sees to it.
 func (d *Delivery) Want(ctx context.Context, id media.ItemID) error {
-	defer d.viewers.forget(id)
 	_, err := d.catalog.Update(ctx, id, func(it *media.Item) error {
 		it.Wanted = true
 		return nil
@@ -84,15 +79,18 @@ func (d *Delivery) Want(ctx context.Context, id media.ItemID) error {
 	return err
 }
 
+// Available reports whether all of an item can be served now.
+func (d *Delivery) Available(it media.Item) bool { return d.transfers.Available(it) }
+
 // ServerReachable reports whether the server rack can supply an item now.
 func (d *Delivery) ServerReachable(it media.Item) bool { return d.transfers.ServerReachable(it) }
 
-func serveStored(w http.ResponseWriter, r *http.Request, it media.Item, stored storage.File) error {
-	if local, ok := stored.(*os.File); ok { // the kernel can send it
+func serve(w http.ResponseWriter, r *http.Request, it media.Item, content storage.File) error {
+	if local, ok := content.(*os.File); ok { // the kernel can send it
 		mediahttp.ServeOriginal(w, r, it.Original, local)
 		return nil
 	}
-	return mediahttp.StreamOriginal(w, r, it.Original, stored)
+	return mediahttp.StreamOriginal(w, r, it.Original, content)
 }
 
 func redirect(w http.ResponseWriter, r *http.Request, phone *fleet.Phone, it media.Item) {
@@ -107,10 +105,10 @@ func redirect(w http.ResponseWriter, r *http.Request, phone *fleet.Phone, it med
 }
 
 func (d *Delivery) passThrough(w http.ResponseWriter, r *http.Request, it media.Item) error {
-	content, err := d.transfers.FromPhone(r.Context(), it, airtime.Viewer)
+	content, err := d.transfers.Open(r.Context(), it, airtime.Viewer)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	return mediahttp.StreamOriginal(w, r, it.Original, content)
+	return serve(w, r, it, content)
 }

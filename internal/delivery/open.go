@@ -12,15 +12,10 @@ import (
 // has to come from its phone it becomes wanted, even if that is away, in which
 // case the first read fails with a media.ErrAway.
 func (d *Delivery) Open(ctx context.Context, it media.Item) (io.ReadCloser, error) {
-	if it.OnServer {
-		stored, err := d.transfers.FromServer(ctx, it, airtime.Viewer)
-		if _, here := d.fleet.Holder(it); err == nil || !here {
-			return stored, err
-		}
-	} else if !it.Wanted {
+	if !it.OnServer && !it.Wanted {
 		if err := d.Want(ctx, it.ID); err != nil {
 			return nil, err
 		}
 	}
-	return d.transfers.FromPhone(ctx, it, airtime.Viewer)
+	return d.transfers.Open(ctx, it, airtime.Viewer)
 }

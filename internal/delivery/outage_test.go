@@ -50,11 +50,12 @@ func uploaded(t *testing.T, path string) (*Delivery, *storagetest.Remote, media.
 	}))
 	must(t, remote.Import(ctx, storage.OriginalKey(it), path))
 	phones := fleet.New(c)
-	transfers, err := transfer.New(c, remote, phones, t.TempDir(), 1<<20)
+	transfers, err := transfer.New(t.Context(), c, remote, phones, t.TempDir(), 1<<20)
 	must(t, err)
 	previews, err := disk.Open(t.TempDir())
 	must(t, err)
-	return New(c, phones, transfers, previews, nil), remote, it
+	uncounted := func(_ context.Context, it media.Item, _ access.Key) (media.Item, error) { return it, nil }
+	return New(c, phones, transfers, previews, nil, uncounted), remote, it
 }
 
 // failReads makes a remote's reads fail after the first few.

@@ -13,14 +13,17 @@ type route int
 const (
 	fromServer  route = iota // the server rack's copy
 	direct                   // a redirect to the phone
-	passthrough              // through the phone's tunnel
+	passthrough              // through the cache, and a phone's tunnel
 	away                     // no way at all, for now
 )
 
 // situation is all that the choice of a route depends on.
 type situation struct {
-	onServer  bool
+	onServer bool
+	// phoneHere means that a phone of its owner's is here, and not withholding.
 	phoneHere bool
+	// suppliable means that such a phone, a lender or the cache has it, and cached that the cache does.
+	suppliable, cached bool
 	// wanted means that the item is on its way to the server rack, so bytes
 	// that pass through the hub will not have to leave the phone again.
 	wanted bool
@@ -37,9 +40,9 @@ func (s situation) route() route {
 	switch {
 	case s.onServer:
 		return fromServer
-	case !s.phoneHere:
+	case !s.suppliable:
 		return away
-	case s.reachable && s.phoneFit && !s.wanted && !s.checked:
+	case s.phoneHere && s.reachable && s.phoneFit && !s.wanted && !s.cached && !s.checked:
 		return direct
 	default:
 		return passthrough

@@ -15,12 +15,14 @@ import (
 func TestRoute(t *testing.T) {
 	for s, want := range map[situation]route{
 		{onServer: true}: fromServer,
-		{onServer: true, phoneHere: true, reachable: true, phoneFit: true}: fromServer,
-		{phoneHere: true, reachable: true, phoneFit: true}:                 direct,
-		{phoneHere: true, reachable: true, phoneFit: true, wanted: true}:   passthrough,
-		{phoneHere: true, reachable: true}:                                 passthrough,
-		{phoneHere: true, phoneFit: true}:                                  passthrough,
-		{wanted: true}:                                                     away,
+		{onServer: true, phoneHere: true, reachable: true, phoneFit: true}:                 fromServer,
+		{suppliable: true, phoneHere: true, reachable: true, phoneFit: true}:               direct,
+		{suppliable: true, phoneHere: true, reachable: true, phoneFit: true, wanted: true}: passthrough,
+		{suppliable: true, phoneHere: true, reachable: true}:                               passthrough,
+		{suppliable: true, phoneHere: true, phoneFit: true}:                                passthrough,
+		{suppliable: true, phoneHere: true, reachable: true, phoneFit: true, cached: true}: passthrough,
+		{suppliable: true}: passthrough,
+		{wanted: true}:     away,
 	} {
 		if got := s.route(); got != want {
 			t.Errorf("%+v: route %d, want %d", s, got, want)

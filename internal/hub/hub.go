@@ -24,6 +24,10 @@ type Config struct {
 	// that was last used, or on the first start one under Data.
 	Rack      string
 	RackCache int64 // bytes of a rack in HDFS to keep on the local disk
+	// RackBudget, HalfLife and ScrubRate are as in replicator.Policy.
+	RackBudget *int64
+	HalfLife   time.Duration
+	ScrubRate  int64
 	// RenditionCache is the bytes of renditions to keep; 0 is the default.
 	RenditionCache int64
 	rackEmptied    bool // as in backup.Attachment
@@ -109,6 +113,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 		ErrorLog:          log.New(serverLog{}, "", 0),
 	}
 	h.workers.Go(func() { h.library.Index.Run(ctx) })
+	h.workers.Go(func() { h.library.Similar.Run(ctx) })
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
 	h.workers.Go(func() { h.library.Live.Run(ctx) })
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })

@@ -21,6 +21,7 @@ import (
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/similar"
 	"hyraxtube/internal/storage/disk"
 	"hyraxtube/internal/storage/gauge"
 	"hyraxtube/internal/studio"
@@ -93,8 +94,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	alike := similar.New(d.catalog)
 	phones := fleet.New(d.catalog)
-	transfers, err := transfer.New(d.catalog, rack, phones, d.path(cacheDir), cacheSize)
+	transfers, err := transfer.New(ctx, d.catalog, rack, phones, d.path(cacheDir), cacheSize)
 	if err != nil {
 		return nil, err
 	}
@@ -106,17 +108,23 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
-	copier, err := replicator.New(ctx, d.catalog, rack, previews, transfers)
+	copier, err := replicator.New(ctx, replicator.Parts{
+		Catalog: d.catalog, Fleet: phones, Transfers: transfers, Rack: rack, Previews: previews, Copying: &in.Copying,
+		Measure: layers.measure, Scratch: d.scratch, Check: layers.check, Settle: keeper.Settle,
+	}, replicator.Policy{
+		Budget: config.RackBudget, HalfLife: config.HalfLife, ScrubRate: config.ScrubRate,
+		RatingWait: min(3*config.SummarizeEvery, 6*time.Second),
+	})
 	if err != nil {
 		return nil, err
 	}
-	deliverer := delivery.New(d.catalog, phones, transfers, previews, config.VenueNets)
-	renditions, err := studio.New(d.catalog, transfers, deliverer.Want, d.path(renditionsDir), cmp.Or(config.RenditionCache, DefaultRenditionCache))
+	deliverer := delivery.New(d.catalog, phones, transfers, previews, config.VenueNets, copier.Viewed)
+	renditions, err := studio.New(d.catalog, transfers, copier.Use, d.path(renditionsDir), cmp.Or(config.RenditionCache, DefaultRenditionCache))
 	if err != nil {
 		return nil, err
 	}
 	finder := moments.New(d.catalog)
-	logs := sensorarchive.New(d.catalog, rack, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
+	logs := sensorarchive.New(d.catalog, rack, &transfers.Air, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
 	return &parts{
 		data:       d,
 		rack:       layers,
@@ -131,14 +139,17 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Gate:     access.NewGate(d.catalog, string(identity.Fingerprint[:8]), config.AdminToken, config.GuestRate),
 			Failures: access.NewFailures(),
 			Index:    index,
+			Similar:  alike,
+			Examples: library.NewExamples(),
 			Cursors:  cursors,
 			Fleet:    phones,
+			Air:      &transfers.Air,
 			Live:     live.New(d.catalog),
 			Logs:     logs,
 			Gauge:    gauge.New(layers.direct, layers.spool),
 			Eraser: &eraser.Eraser{
 				Catalog: d.catalog, Rack: rack, Previews: previews, Drain: layers.drain, Fleet: phones,
-				Index: index, Replicator: copier, Studio: renditions, Logs: logs, Keeper: keeper,
+				Index: index, Similar: alike, Replicator: copier, Studio: renditions, Logs: logs, Keeper: keeper,
 			},
 			Finder:    finder,
 			Ingest:    in,

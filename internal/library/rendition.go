@@ -37,6 +37,7 @@ func (l *Library) serveContent(w http.ResponseWriter, r *http.Request, caller ac
 }
 
 func (l *Library) serveRendition(w http.ResponseWriter, r *http.Request, order studio.Order, wait time.Duration) error {
+	order.Item = l.Delivery.Count(r, order.By, order.Item)
 	ctx, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
 	rendition, err := l.Studio.Open(ctx, order)

@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"slices"
 
 	"hyraxtube/internal/media"
 )
@@ -41,4 +42,72 @@ func trueFirst(a, b bool) int {
 		return -1
 	}
 	return 1
+}
+
+// Lane is a kind of copy. Each has slots of its own, so none waits behind a later kind.
+type Lane int
+
+// The lanes, from the most pressing.
+const (
+	Handover Lane = iota // its phone is about to go
+	Express              // it is Urgent
+	Bulk
+)
+
+// LaneOf returns the lane of an item, given whether its phone is about to go.
+func LaneOf(d Due, going bool) Lane {
+	switch {
+	case going:
+		return Handover
+	case d.Urgent:
+		return Express
+	}
+	return Bulk
+}
+
+// Slot is a place for a copy that is under way, at one access point or at all the unknown ones.
+type Slot struct {
+	Rack string
+	Lane Lane
+}
+
+// Offer is the item that a phone would send next.
+type Offer struct {
+	Due
+	Slot
+	Phone   media.PhoneID
+	Item    media.ItemID
+	Failing bool // its phone's last copy failed
+}
+
+// Start returns the offers to take up, the most pressing first, given the slots
+// that are taken. It reorders offers, and adds to taken.
+//
+// The airtime scheduler shares the air among the copies that have started.
+// Starting only a few is what lets the best arrive first, and not all late.
+func Start(offers []Offer, taken map[Slot]int) (started []Offer) {
+	const perLane, handovers, phonesPerPoint = 4, 16, 64
+	slices.SortFunc(offers, func(a, b Offer) int {
+		return cmp.Or(cmp.Compare(a.Lane, b.Lane), trueFirst(b.Failing, a.Failing), Sooner(a.Due, b.Due))
+	})
+	unplaced := 0
+	for _, o := range offers {
+		if o.Rack == media.PhoneRack {
+			unplaced++
+		}
+	}
+	for _, o := range offers {
+		slots := perLane
+		if o.Lane == Handover {
+			slots = handovers
+		}
+		if o.Rack == media.PhoneRack { // so many phones cannot all be at one access point
+			slots *= min(1+unplaced/phonesPerPoint, 16)
+		}
+		if taken[o.Slot] < slots {
+			taken[o.Slot]++
+			started = append(started, o)
+		}
+	}
+	return started
 }

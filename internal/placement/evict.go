@@ -17,17 +17,24 @@ type Stored struct {
 	Used time.Time // when it was last opened, or zero if that is not known
 }
 
-// Evictable reports whether an item's record allows its server copy to go:
-// nobody asked for it, and a phone of its owner's has the file. A lender does
-// not count, since it owes the item nothing.
-func Evictable(it media.Item) bool {
-	return it.State == media.Live && it.OnServer && it.OnPhone && !it.Pinned()
+// Ceiling returns the bytes of originals that a rack has room for, given those
+// that it holds, its free space and its size. It leaves a fiftieth, or at most a
+// gibibyte, for uploads, which unlike copies have nowhere else to be.
+func Ceiling(held, free, size int64) int64 { return max(held+free-min(size/50, 1<<30), 0) }
+
+// Evictable reports whether the records allow an item's server copy to go: nobody
+// asked for it, and a phone of its owner's has the file. A lender does not count,
+// since it owes the item nothing. Nor does any phone once the event is over, when
+// all are on their way home and the organiser is about to take the archive.
+func Evictable(it media.Item, event media.Event, now time.Time) bool {
+	over := !event.End.IsZero() && now.After(event.End)
+	return it.State == media.Live && it.OnServer && it.OnPhone && !it.Pinned() && !over && event.Collect != media.CollectAll
 }
 
 // Worth returns the heat with which an item competes for room. One that somebody
 // asked for beats any that is merely being watched.
-func Worth(it media.Item, heat Heat) Heat {
-	if it.Pinned() {
+func Worth(pinned bool, heat Heat) Heat {
+	if pinned {
 		return Heat(math.Inf(1))
 	}
 	return heat

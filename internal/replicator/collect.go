@@ -2,78 +2,112 @@ package replicator
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
+	"hyraxtube/internal/airtime"
+	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/placement"
 )
 
-// After a copy fails, its phone is left alone for a while that grows.
-const (
-	firstPause = time.Second
-	lastPause  = time.Minute
-)
+// sending is a copy that a phone is sending.
+type sending struct {
+	placement.Slot
+	giveWay context.CancelFunc
+}
 
-// Collect copies a phone's wanted items to the server rack, one at a time and
-// the best first, for as long as ctx and the phone's call last.
-func (r *Replicator) Collect(ctx context.Context, phone media.PhoneID) {
-	woken := make(chan struct{}, 1)
-	r.mu.Lock()
-	r.wakers[phone] = woken
-	r.mu.Unlock()
+// sender returns a phone that is here, and willing to send originals.
+func (r *Replicator) sender(id media.PhoneID) (*fleet.Phone, bool) {
+	phone, here := r.Fleet.Phone(id)
+	return phone, here && phone.Status().Withholding == ""
+}
+
+// going reports whether a phone's copies are about to be out of reach.
+func going(phone *fleet.Phone) bool {
+	status := phone.Status()
+	return status.Leaving || status.Low()
+}
+
+// collect has phones send their wanted items, each one at a time and the best of
+// all first, until ctx ends.
+func (r *Replicator) collect(ctx context.Context) {
+	busy, ended := map[media.PhoneID]sending{}, make(chan media.PhoneID)
 	defer func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		delete(r.wakers, phone)
+		for range busy {
+			<-ended
+		}
 	}()
-
-	for pause := firstPause; ; {
-		var retry <-chan time.Time
-		if r.collectOnce(ctx, phone) {
-			pause = firstPause
-		} else {
-			retry, pause = time.After(pause), min(2*pause, lastPause)
+	for ctx.Err() == nil {
+		fleetChanged, began := r.Fleet.Changed(), time.Now()
+		offers, wait := r.queue.offers(r.sender)
+		for _, o := range placement.Start(r.preempt(offers, busy)) {
+			if e, ok := r.queue.claim(o.Item); ok {
+				copying, giveWay := context.WithCancel(ctx)
+				busy[o.Phone] = sending{o.Slot, giveWay}
+				go func() {
+					defer func() { ended <- o.Phone }()
+					defer giveWay()
+					r.collectOne(copying, o, e)
+				}()
+			}
+		}
+		// However many phones there are, choosing among them takes a tenth of a core at most.
+		if took := time.Since(began); took > time.Millisecond {
+			sleep(ctx, min(9*took, 100*time.Millisecond))
 		}
 		select {
-		case <-woken:
-		case <-retry:
+		case phone := <-ended:
+			delete(busy, phone)
+			drain(ended, busy)
+		case <-r.queue.forPhones:
+		case <-fleetChanged:
+		case <-time.After(wait):
 		case <-ctx.Done():
+		}
+	}
+}
+
+// drain frees the other phones whose copies have ended.
+func drain(ended <-chan media.PhoneID, busy map[media.PhoneID]sending) {
+	for {
+		select {
+		case phone := <-ended:
+			delete(busy, phone)
+		default:
 			return
 		}
 	}
 }
 
-// wake is for when an item that some phones hold has become wanted.
-func (r *Replicator) wake(holders []media.PhoneID) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	wakers := []chan struct{}{r.newlyWanted}
-	for _, phone := range holders {
-		wakers = append(wakers, r.wakers[phone])
-	}
-	for _, woken := range wakers {
-		select {
-		case woken <- struct{}{}:
-		default: // it is about to look anyway, or the phone is away
+// preempt stops each copy of which the phone now belongs in an earlier lane. It
+// loses nothing, since the chunks that have come are kept. It returns the offers
+// of the phones that are free, and the slots that the others take.
+func (r *Replicator) preempt(offers []placement.Offer, busy map[media.PhoneID]sending) (free []placement.Offer, taken map[placement.Slot]int) {
+	for _, o := range offers {
+		if s, ok := busy[o.Phone]; !ok {
+			free = append(free, o)
+		} else if o.Lane < s.Lane {
+			s.giveWay()
 		}
 	}
+	taken = map[placement.Slot]int{}
+	for id, s := range busy {
+		taken[s.Slot]++
+		if phone, here := r.Fleet.Phone(id); here && going(phone) && s.Lane != placement.Handover {
+			s.giveWay()
+		}
+	}
+	return free, taken
 }
 
-// collectOnce tries each item that is due, and reports whether all went well.
-func (r *Replicator) collectOnce(ctx context.Context, phone media.PhoneID) bool {
-	items, err := r.catalog.ItemsToCollect(ctx, phone)
-	if err != nil && ctx.Err() == nil {
-		slog.ErrorContext(ctx, "listing a phone's wanted items failed", "phone", phone, "err", err)
+func (r *Replicator) collectOne(ctx context.Context, o placement.Offer, e *entry) {
+	class := airtime.Background
+	if o.Lane == placement.Handover {
+		class = airtime.Handover
 	}
-	ok := err == nil
-	for _, it := range items {
-		select {
-		case r.copying <- struct{}{}:
-			ok = r.try(ctx, it.ID) && ok
-			<-r.copying
-		case <-ctx.Done():
-			return false
-		}
+	err := r.try(ctx, o.Item, class)
+	if err == nil || failed(err) {
+		r.queue.report(o.Phone, err == nil)
 	}
-	return ok
+	r.queue.finish(e, err)
 }

@@ -1,115 +1,148 @@
-// Package replicator makes the server rack hold what the catalog says that it
-// should. It collects wanted items from their phones into the cache, stores
-// those that are whole there, and erases those that are gone.
+// Package replicator decides how many copies each item should have, and makes
+// the server rack hold its share of them. It collects wanted items from their
+// phones, evicts what nobody asked for when room is short, repairs what is
+// damaged, and erases what is gone.
 package replicator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"sync"
+	"time"
 
 	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 	"hyraxtube/internal/transfer"
 	"hyraxtube/internal/watch"
 )
 
-const (
-	follower = "replicator"
-	// Reacting to a change twice does no harm, so the cursor is saved, which
-	// costs a sync, only after this many.
-	changesPerSave = 1000
-	// maxCopies bounds the phones that send background copies at once, and the
-	// copies that are stored from the cache at once.
-	maxCopies = 4
-)
+// DefaultHalfLife lets the interest in a first-half goal last into the second.
+const DefaultHalfLife = 15 * time.Minute
+
+// Parts is what a replicator works with. All are needed.
+type Parts struct {
+	Catalog        *catalog.Catalog
+	Fleet          *fleet.Fleet
+	Transfers      *transfer.Transfers
+	Rack, Previews storage.Rack
+	// Copying has an item's lock held while its file on the rack changes.
+	Copying *storage.Locks
+	// Measure returns the rack's room, and Scratch an error unless the hub's own
+	// disk can take so many bytes on their way there.
+	Measure func(context.Context) (storage.Room, error)
+	Scratch func(bytes int64) error
+	// Check reads all of an item's server copy, and returns what is wrong with
+	// that file. Its error is for what would fail any.
+	Check func(context.Context, media.Item) (fault, err error)
+	// Settle waits, for a while, until the rack has the journal of the catalog.
+	Settle func(context.Context)
+}
+
+// Policy is an operator's choices. Its zero value is ready to use.
+type Policy struct {
+	// Budget, if set, is the bytes of originals past which the server rack takes
+	// no copies from phones. It never takes more than it has room for.
+	Budget *int64
+	// HalfLife is that of the interest in an item; 0 is the default.
+	HalfLife time.Duration
+	// ScrubRate is the bytes a second at which server copies are checked. At 0
+	// one is checked only when a read of it has failed.
+	ScrubRate int64
+	// RatingWait is how long an event that collects everything waits for a new
+	// item's rating, without which it cannot take the best first.
+	RatingWait time.Duration
+}
 
 // Replicator follows the change log.
 type Replicator struct {
-	catalog        *catalog.Catalog
-	rack, previews storage.Rack
-	transfers      *transfer.Transfers
-	cursor         int64
-	followed       watch.Value[int64] // the latest change that has been acted on
-	copying        chan struct{}      // holds a token for each copy being collected
-	items          storage.Locks      // an item's is held to store or erase it, so that the two never cross
-	newlyWanted    chan struct{}      // holds a token when the cache is worth another look
+	Parts
+	policy   Policy
+	cursor   int64
+	followed watch.Value[int64] // the latest change that has been acted on
+	interest *interest
+	featured featured
+	queue    *queue
+	room     *room
+	spares   spares
+	health   *health
+	counts   counts
 
-	mu      sync.Mutex                          // guards what follows
+	mu      sync.Mutex                          // guards storing
 	storing map[media.ItemID]context.CancelFunc // cuts short the wait for the rack
-	wakers  map[media.PhoneID]chan struct{}     // of the phones that Collect is running for
 }
 
 // New returns a replicator that carries on from where the last one stopped.
-func New(ctx context.Context, c *catalog.Catalog, rack, previews storage.Rack, t *transfer.Transfers) (*Replicator, error) {
-	cursor, err := c.Cursor(ctx, follower)
-	return &Replicator{
-		catalog: c, rack: rack, previews: previews, transfers: t, cursor: cursor,
-		copying: make(chan struct{}, maxCopies), newlyWanted: make(chan struct{}, 1),
-		storing: map[media.ItemID]context.CancelFunc{}, wakers: map[media.PhoneID]chan struct{}{},
-	}, err
+func New(ctx context.Context, parts Parts, policy Policy) (*Replicator, error) {
+	policy.HalfLife = cmp.Or(policy.HalfLife, DefaultHalfLife)
+	r := &Replicator{
+		Parts: parts, policy: policy, interest: newInterest(policy.HalfLife), queue: newQueue(), health: newHealth(),
+		room: newRoom(parts.Catalog, policy.Budget), storing: map[media.ItemID]context.CancelFunc{},
+	}
+	r.featured.events = map[media.EventID]map[media.ItemID]*feature{}
+	r.Transfers.ServerRead = r.serverRead
+
+	inDemand, demandErr := r.Catalog.ItemsInDemand(ctx)
+	for _, it := range inDemand {
+		r.interest.warm(it.ID, it.Demand)
+	}
+	due, dueErr := r.Catalog.ItemsDue(ctx)
+	for _, it := range due {
+		r.enqueue(ctx, it)
+	}
+	var err error
+	r.cursor, err = r.Catalog.Cursor(ctx, follower)
+	return r, errors.Join(demandErr, dueErr, err)
 }
 
-// Run acts on each change to an item until ctx ends.
+// Run works until ctx ends.
 func (r *Replicator) Run(ctx context.Context) {
-	var storer sync.WaitGroup
-	defer storer.Wait()
-	storer.Go(func() { r.storeWhole(ctx) })
-
-	// An item that cannot be erased holds up no other. It is tried again with
-	// each batch and, since it keeps the cursor from being saved, at each start.
-	unerased := map[media.ItemID]media.Item{}
-	r.catalog.Follow(ctx, r.cursor, func(items []media.Item, through int64) error {
-		for _, it := range unerased {
-			if r.erase(ctx, it) == nil {
-				delete(unerased, it.ID)
-			}
-		}
-		for _, it := range items {
-			if it.NeedsServerCopy() {
-				r.wake(it.Holders())
-			}
-			if it.State == media.Live {
-				continue
-			}
-			if err := r.erase(ctx, it); err != nil && ctx.Err() == nil {
-				slog.ErrorContext(ctx, "erasing an item's files failed; it will be tried again", "item", it.ID, "err", err)
-				unerased[it.ID] = it
-			}
-		}
-		r.followed.Set(through)
-		if len(unerased) > 0 || through-r.cursor < changesPerSave || ctx.Err() != nil {
-			return ctx.Err()
-		}
-		r.cursor = through
-		return r.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetCursor(ctx, follower, through) })
-	})
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	for _, work := range []func(context.Context){r.follow, r.collect, r.storeWhole, r.investigate, r.scrub} {
+		workers.Go(func() { work(ctx) })
+	}
+	workers.Go(func() { every(ctx, measurePeriod, "measuring the server rack", slog.LevelDebug, r.measure) })
+	workers.Go(func() { every(ctx, r.beat(), "making room on the server rack", slog.LevelWarn, r.tidy) })
+	workers.Go(func() { every(ctx, r.beat(), "raising the demand for best angles", slog.LevelError, r.promote) })
+	workers.Go(func() { every(ctx, r.stay(), "lowering the demand for items", slog.LevelError, r.cool) })
 }
 
-// Await returns once each item that was gone before the call has been erased,
-// or has failed to be.
-func (r *Replicator) Await(ctx context.Context) error { return r.catalog.Await(ctx, &r.followed) }
+// stay is how long a copy is safe from eviction after it was made or opened: a
+// minute by default.
+func (r *Replicator) stay() time.Duration { return r.policy.HalfLife / 15 }
 
-// erase removes every file of an item that is gone.
-func (r *Replicator) erase(ctx context.Context, it media.Item) error {
-	r.interrupt(it.ID)
-	defer r.items.Lock(string(it.ID))()
-	// The file may have come back since: as this item if that was only lost, or
-	// as a new one, which has the same preview.
-	latest, err := r.catalog.ItemWith(ctx, it.Owner, it.Digest)
-	back := latest.State == media.Live
-	if errors.Is(err, media.ErrNotFound) { // its event was deleted
-		err = nil
+// beat is how soon a change that nothing announces is noticed.
+func (r *Replicator) beat() time.Duration { return min(r.stay(), 2*time.Second) }
+
+// every runs a chore, and again after each pause, until ctx ends. It logs the
+// first of each run of failures.
+func every(ctx context.Context, pause time.Duration, what string, level slog.Level, chore func(context.Context) error) {
+	for failing, more := false, true; more; more = sleep(ctx, pause) {
+		err := chore(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			slog.Log(ctx, level, what+" failed; it will be tried again", "err", err)
+		}
+		failing = err != nil
 	}
-	if err != nil || back && latest.ID == it.ID {
-		return err
+}
+
+// sleep reports whether ctx outlasted the wait.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
 	}
-	r.transfers.Forget(it.ID)
-	if err := storage.RemoveItem(ctx, r.rack, it); err != nil || back {
-		return err
+	return ctx.Err() == nil
+}
+
+// nudge leaves a token in a channel that has room for one.
+func nudge(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default: // its reader is about to look anyway
 	}
-	return errors.Join(r.previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest)),
-		r.previews.Remove(ctx, storage.CheckedPreviewKey(it.Owner, it.Digest)))
 }

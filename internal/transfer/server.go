@@ -29,6 +29,7 @@ func (t *Transfers) ServerReachable(it media.Item) bool {
 // A file on local disk is an *os.File. Any other, if a read fails, carries on
 // from the phone's copy. A failure of the rack's is a media.ErrAway.
 func (t *Transfers) FromServer(ctx context.Context, it media.Item, class airtime.Class) (storage.File, error) {
+	t.noteRead(it, false)
 	f, err := t.rack.Open(ctx, storage.OriginalKey(it))
 	if err != nil {
 		return nil, t.unserved(ctx, it, err)
@@ -40,6 +41,12 @@ func (t *Transfers) FromServer(ctx context.Context, it media.Item, class airtime
 		return local, nil
 	}
 	return &relay{transfers: t, ctx: ctx, item: it, class: class, server: f, end: it.Size}, nil
+}
+
+func (t *Transfers) noteRead(it media.Item, failed bool) {
+	if t.ServerRead != nil {
+		t.ServerRead(it.ID, failed)
+	}
 }
 
 func checkSize(f io.Seeker, want int64) error {
@@ -63,8 +70,9 @@ func (t *Transfers) unserved(ctx context.Context, it media.Item, err error) erro
 		t.outages.Do(func() { slog.WarnContext(ctx, "originals cannot be read from the server rack", "err", err) })
 		return errRackAway
 	}
+	t.noteRead(it, true)
 	t.badCopies.Do(func() {
-		slog.ErrorContext(ctx, "the server rack's copy cannot be read; hyraxtube verify repairs what it can", "item", it.ID, "err", err)
+		slog.ErrorContext(ctx, "the server rack's copy cannot be read, and will be checked", "item", it.ID, "err", err)
 	})
 	return errBadCopy
 }

@@ -27,6 +27,9 @@ type Transfers struct {
 	// Lent returns an item's copies on other guests' phones that can be read now,
 	// the best first. It is cheap, and is set, if at all, before the first read.
 	Lent func(media.Item) []Source
+	// ServerRead hears that an item's server copy is being opened, or that a read
+	// of it has failed. The same holds for it as for Lent.
+	ServerRead func(id media.ItemID, failed bool)
 
 	catalog *catalog.Catalog
 	rack    storage.Rack
@@ -38,26 +41,27 @@ type Transfers struct {
 }
 
 // New returns Transfers that keep up to cacheSize bytes of items that nobody
-// is reading in dir. They empty dir first.
-func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, dir string, cacheSize int64) (*Transfers, error) {
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700)); err != nil {
-		return nil, fmt.Errorf("clear the cache: %w", err)
+// is reading in dir. They carry on from what they find there.
+func New(ctx context.Context, c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, dir string, cacheSize int64) (*Transfers, error) {
+	cache := newCache(dir, cacheSize)
+	if err := errors.Join(os.MkdirAll(dir, 0o700), cache.resume(ctx, c)); err != nil {
+		return nil, fmt.Errorf("open the cache: %w", err)
 	}
 	return &Transfers{
-		catalog: c, rack: rack, fleet: f, cache: newCache(dir, cacheSize),
+		catalog: c, rack: rack, fleet: f, cache: cache,
 		outages: rate.Sometimes{Interval: time.Minute}, badCopies: rate.Sometimes{Interval: 10 * time.Second},
 	}, nil
 }
 
 // FromPhone opens an item's copy on its phone, or on a lender's, for as long as ctx lasts.
 // Nothing crosses the air until it is read. Reads fail with media.ErrAway when
-// they need a chunk that the phone cannot supply.
+// they need a chunk that no phone can supply.
 func (t *Transfers) FromPhone(ctx context.Context, it media.Item, class airtime.Class) (*Reader, error) {
 	p, err := t.cache.acquire(it)
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{transfers: t, pull: p, item: it, class: class, end: it.Size}
+	r := &Reader{transfers: t, pull: p, tried: attempts{item: it}, class: class, end: it.Size}
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	return r, nil
 }

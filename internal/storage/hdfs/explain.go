@@ -12,6 +12,7 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 
+	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 )
 
@@ -19,6 +20,11 @@ import (
 // folder or keytab pass for a missing file.
 func down(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", storage.ErrDown, fmt.Sprintf(format, args...))
+}
+
+// full is down for a lack of room.
+func full(format string, args ...any) error {
+	return media.Errorf(media.ErrFull, "%w", down(format, args...))
 }
 
 // unreachable explains how each NameNode was lost.
@@ -71,11 +77,11 @@ func (r *Rack) explain(name string, err error) error {
 	case strings.Contains(message, "safe mode"):
 		return down("the NameNode is in safe mode: it leaves by itself after a start, once its DataNodes report; otherwise see that it has disk space, and run `hdfs dfsadmin -safemode leave`")
 	case strings.Contains(err.Error(), "QuotaExceededException"):
-		return down("an HDFS quota is used up (%s): see `hdfs dfs -count -q -h %s`, and raise it with `hdfs dfsadmin -setSpaceQuota` or `-setQuota`", message, root)
+		return full("an HDFS quota is used up (%s): see `hdfs dfs -count -q -h %s`, and raise it with `hdfs dfsadmin -setSpaceQuota` or `-setQuota`", message, root)
 	case strings.Contains(message, "There are 0 datanode(s) running"):
 		return down("the cluster has no live DataNodes: start them, and see `hdfs dfsadmin -report`")
 	case strings.Contains(message, "could only be written to"):
-		return down("the cluster is full, or no DataNode with room is in service: free some space or add a DataNode, and see `hdfs dfsadmin -report`")
+		return full("the cluster is full, or no DataNode with room is in service: free some space or add a DataNode, and see `hdfs dfsadmin -report`")
 	case strings.Contains(err.Error(), "ParentNotDirectory"), errors.Is(err, fs.ErrExist):
 		return down("a file and a folder in HDFS want the same name, at or above %s: move one away, or give the rack another path", name)
 	case message != "":

@@ -2,8 +2,10 @@ package spool
 
 import (
 	"container/list"
+	"errors"
 	"sync"
 
+	"hyraxtube/internal/media"
 	"hyraxtube/internal/watch"
 )
 
@@ -55,6 +57,7 @@ type queue struct {
 	round, allowance int  // the failures that this round has left
 	failures         int  // in all
 	failure          error
+	full             bool // the remote has refused what waits for lack of room
 }
 
 func newQueue(backlog map[string]int64) *queue {
@@ -164,11 +167,13 @@ func (q *queue) finish(a attempt, err error) error {
 			a.join(&q.retries)
 			q.allowance--
 			q.failures, q.failure = q.failures+1, err
+			q.full = errors.Is(err, media.ErrFull)
 		default:
 			delete(q.entries, a.key)
 			q.bytes -= max(a.size, 0)
 			// A remote may well remove files and yet hang over bytes.
 			q.wary = q.wary && a.size == removal && len(q.entries) > 0
+			q.full = q.full && len(q.entries) > 0
 			q.encourage(nil)
 		}
 		for _, w := range a.waiting {

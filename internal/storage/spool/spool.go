@@ -98,6 +98,13 @@ func (r *Rack) Waiting() (files int, bytes int64) {
 	return s.files, s.bytes
 }
 
+// Full reports whether writes wait because the remote has no room for them.
+func (r *Rack) Full() bool {
+	r.queue.mu.Lock()
+	defer r.queue.mu.Unlock()
+	return r.queue.full
+}
+
 // Reachable serves storage.Reachable. A file that waits here can be read.
 func (r *Rack) Reachable(key string) bool {
 	return storage.Reachable(r.remote, key) || r.queue.holds(key)

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+
+	"hyraxtube/internal/hub"
+	"hyraxtube/internal/replicator"
+)
+
+// replicationFlags adds the flags for the server rack's copies, and returns what
+// checks them and completes config once they are parsed.
+func replicationFlags(flags *pflag.FlagSet, config *hub.Config) (read func() error) {
+	budget := flags.String("rack-budget", "", "the `size` of originals past which the server rack takes no copies from phones; 0 takes none (default: the room that it has)")
+	flags.DurationVar(&config.HalfLife, "half-life", replicator.DefaultHalfLife, "how long the interest in an item takes to halve")
+	scrubRate := flags.String("scrub-rate", "2MB", "the `size` of server copies to check each second; 0 turns the scrub off")
+	return func() (err error) {
+		if config.HalfLife < time.Second {
+			return fmt.Errorf("--half-life %v is too short; give a second or more", config.HalfLife)
+		}
+		if *budget != "" {
+			config.RackBudget = new(int64)
+			if *config.RackBudget, err = parseSize("rack-budget", *budget); err != nil {
+				return err
+			}
+		}
+		config.ScrubRate, err = parseSize("scrub-rate", *scrubRate)
+		return err
+	}
+}
+
+func parseSize(flag, given string) (int64, error) {
+	size, err := humanize.ParseBytes(given)
+	if err != nil || int64(size) < 0 {
+		return 0, fmt.Errorf("--%s %q is not a size such as 20GB", flag, given)
+	}
+	return int64(size), nil
+}

@@ -1,0 +1,114 @@
+package replicator
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/storage"
+)
+
+const (
+	follower = "replicator"
+	// Reacting to a change twice does no harm, so the cursor is saved, which
+	// costs a sync, only after this many.
+	changesPerSave = 1000
+)
+
+// follow acts on each change to an item until ctx ends.
+func (r *Replicator) follow(ctx context.Context) {
+	// An item that cannot be erased holds up no other. It is tried again with
+	// each batch and, since it keeps the cursor from being saved, at each start.
+	unerased := map[media.ItemID]media.Item{}
+	r.Catalog.Follow(ctx, r.cursor, func(items []media.Item, through int64) error {
+		for _, it := range unerased {
+			if r.erase(ctx, it) == nil {
+				delete(unerased, it.ID)
+			}
+		}
+		for _, it := range items {
+			r.enqueue(ctx, it)
+			if r.health.changed(it); it.State == media.Live {
+				continue
+			}
+			r.interest.forget(it.ID)
+			if err := r.erase(ctx, it); err != nil && ctx.Err() == nil {
+				slog.ErrorContext(ctx, "erasing an item's files failed; it will be tried again", "item", it.ID, "err", err)
+				unerased[it.ID] = it
+			}
+		}
+		r.followed.Set(through)
+		if len(unerased) > 0 || through-r.cursor < changesPerSave || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.cursor = through
+		return r.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.SetCursor(ctx, follower, through) })
+	})
+}
+
+// enqueue has an item in the queue just if it needs a server copy.
+func (r *Replicator) enqueue(ctx context.Context, it media.Item) {
+	if !it.NeedsServerCopy() {
+		r.queue.remove(it.ID)
+		return
+	}
+	w := waitingOf(it)
+	if ratedBy := it.Published.Add(r.policy.RatingWait); !w.Rated && it.Kind != media.Audio && time.Now().Before(ratedBy) {
+		if event, err := r.Catalog.Event(ctx, it.Event); err == nil && event.Collect == media.CollectAll {
+			w.ratedBy = ratedBy
+		}
+	}
+	r.queue.put(w, r.barred(it))
+}
+
+// Await returns once each item that was gone before the call has been erased,
+// or has failed to be.
+func (r *Replicator) Await(ctx context.Context) error { return r.Catalog.Await(ctx, &r.followed) }
+
+// erase removes every file of an item that is gone.
+func (r *Replicator) erase(ctx context.Context, it media.Item) error {
+	r.interrupt(it.ID)
+	defer r.Copying.Lock(string(it.ID))()
+	// The file may have come back since: as this item if that was only lost, or
+	// as a new one, which has the same preview.
+	latest, err := r.Catalog.ItemWith(ctx, it.Owner, it.Digest)
+	back := latest.State == media.Live
+	if errors.Is(err, media.ErrNotFound) { // its event was deleted
+		err = nil
+	}
+	if err != nil || back && latest.ID == it.ID {
+		return err
+	}
+	r.Transfers.Forget(it.ID)
+	if err := storage.RemoveItem(ctx, r.Rack, it); err != nil || back {
+		return err
+	}
+	return errors.Join(r.Previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest)),
+		r.Previews.Remove(ctx, storage.CheckedPreviewKey(it.Owner, it.Digest)))
+}
+
+// hold takes an item's lock until release is called, and returns a context that
+// ends early if the item is to be erased.
+func (r *Replicator) hold(ctx context.Context, id media.ItemID) (_ context.Context, release func()) {
+	unlock := r.Copying.Lock(string(id))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx, r.storing[id] = context.WithCancel(ctx)
+	return ctx, func() {
+		r.interrupt(id)
+		unlock()
+	}
+}
+
+// interrupt keeps slow work on an item's file from holding up its erasure.
+func (r *Replicator) interrupt(id media.ItemID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if cancel := r.storing[id]; cancel != nil {
+		cancel()
+		delete(r.storing, id)
+	}
+}

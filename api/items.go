@@ -40,11 +40,15 @@ type item struct {
 	Rendition     bool                 `json:"rendition" doc:"Whether to show the rendition: the original may not play in every browser, or is not for the caller"`
 	Motion        *media.ItemID        `json:"motion" doc:"In the still of a Live Photo, the id of its clip, which searches leave out"`
 	Copies        []itemCopy           `json:"copies" nullable:"false"`
+	Behind        []media.ItemID       `json:"behind,omitempty" doc:"In a search with stack=true, the other matches of the stack that it fronts, the best first"`
+	Match         string               `json:"match,omitempty" enum:"close,alike,weak" doc:"In a search for similar items. close is the same picture or nearly, or a recording of the same sound; alike is much the same view; weak is only the nearest that there is, and may be unrelated."`
 }
 
 type itemCopy struct {
 	Rack      string `json:"rack" doc:"Starts with /phone-rack or /server-rack"`
 	Available bool   `json:"available"`
+	Withheld  bool   `json:"withheld,omitempty" doc:"Its phone is here, but its owner's terms forbid sending it just now"`
+	Lent      bool   `json:"lent,omitempty" doc:"It is on another guest's phone, encrypted"`
 }
 
 // showBrief returns an item as searches list it.
@@ -56,7 +60,7 @@ func showBrief(it library.Item) item {
 		Start: it.Start, TimeSource: it.TimeSource, Duration: float64(it.Duration.Milliseconds()) / 1000,
 		Width: orNull(it.Width), Height: orNull(it.Height), Available: it.Available, Rendition: it.Rendition, Copies: make([]itemCopy, len(it.Copies)),
 	}
-	shown.Favourite = it.Favourite
+	shown.Favourite, shown.Behind = it.Favourite, it.Behind
 	shown.Named, shown.PlaceHidden, shown.Review = it.Named.IDs(), it.PlaceHidden, orNull(it.Review)
 	if it.Kind == media.Photo {
 		shown.Motion = orNull(it.Pair)

@@ -21,6 +21,9 @@ func (c Class) String() string {
 	return [classes]string{"cue", "viewer", "upload", "handover", "background"}[c]
 }
 
+// Urgent reports whether someone is waiting to see the bytes.
+func (c Class) Urgent() bool { return c <= Viewer }
+
 // Request describes a turn that a transfer wants.
 type Request struct {
 	Class Class

@@ -21,6 +21,7 @@ type cell struct {
 	load     load
 	// ended is when each class's latest turn did, and rested when its rest is over.
 	ended, rested [classes]time.Time
+	watchedSince  time.Time   // when the others last began to give way to viewers
 	review        *time.Timer // runs for as long as the cell is in use
 }
 
@@ -28,6 +29,7 @@ type cell struct {
 type station struct {
 	turns   int          // waiting or in flight
 	sending [classes]int // the turns from it that count
+	watched time.Time    // when the last of those that was urgent ended
 }
 
 // class returns the most urgent that the station is sending for, or classes if none.
@@ -36,6 +38,10 @@ func (s *station) class() Class {
 		return Class(i)
 	}
 	return classes
+}
+
+func (s *station) isWatched(now time.Time) bool {
+	return s.class().Urgent() || now.Sub(s.watched) < linger
 }
 
 func newCell(rack string) *cell {
@@ -67,7 +73,13 @@ func (c *cell) remove(t *Turn, now time.Time) {
 		c.waiting[class].Remove(t.place)
 	} else if delete(c.flying, t); t.counted {
 		c.count(t, false)
-		c.ended[class], c.rested[class] = now, now.Add(rest(class, now.Sub(t.since), c.limits()))
+		c.ended[class] = now
+		if rested := now.Add(c.limits().shares[class].restAfter(now.Sub(t.since))); rested.After(c.rested[class]) {
+			c.rested[class] = rested
+		}
+		if class.Urgent() {
+			t.station.watched = now
+		}
 	}
 	if t.station.turns--; t.station.turns == 0 {
 		delete(c.stations, t.request.station())
@@ -94,37 +106,5 @@ func (c *cell) count(t *Turn, counted bool) {
 	t.station.sending[class] += n
 	if after := t.station.class(); after < classes {
 		c.load[after].uplinks++
-	}
-}
-
-// dispatch starts every turn that may start.
-func (c *cell) dispatch(now time.Time) {
-	for class := range classes {
-		c.load[class].lingering, c.load[class].resting = now.Sub(c.ended[class]) < linger, now.Before(c.rested[class])
-		for place := c.waiting[class].Front(); place != nil; {
-			t := place.Value.(*Turn)
-			place = place.Next()
-			switch decide(candidate{t.request, now.Sub(t.since), t.station.class()}, c.load, c.limits()) {
-			case start:
-				c.start(t, now)
-			case wait:
-				place = nil
-			case letOthers:
-			}
-		}
-	}
-}
-
-func (c *cell) start(t *Turn, now time.Time) {
-	c.waiting[t.request.Class].Remove(t.place)
-	t.place, t.since, t.stirred, c.flying[t] = nil, now, now, struct{}{}
-	c.count(t, true)
-	close(t.started)
-}
-
-// recount stops counting the turns that have stalled, and counts again those that have recovered.
-func (c *cell) recount(now time.Time) {
-	for t := range c.flying {
-		c.count(t, !t.stalled(now))
 	}
 }

@@ -2,28 +2,6 @@ package airtime
 
 import "time"
 
-// limits is what one access point is asked to carry.
-type limits struct {
-	// points is how many access points this stands for. It takes as many more
-	// urgent senders to make a class give way.
-	points int
-	// uplinks bounds the devices that send at once, and backgroundUplinks those
-	// of them that send for nobody who is waiting.
-	uplinks, backgroundUplinks int
-	// backgroundBytes bounds the bytes in flight for hand-overs and the background.
-	backgroundBytes int64
-}
-
-var onePoint = limits{points: 1, uplinks: 4, backgroundUplinks: 2, backgroundBytes: 8 << 20}
-
-// unknownPoints returns the limits for the devices whose access point is not
-// known, given how many have or want a turn. They may share one or each have
-// their own, so they count as a generous one for every 64.
-func unknownPoints(devices int) limits {
-	n := min(1+devices/64, 64)
-	return limits{points: n, uplinks: 16 * n, backgroundUplinks: 4 * n, backgroundBytes: 16 << 20 * int64(n)}
-}
-
 // load is what is in flight at an access point, by class, stalled turns left out.
 type load [classes]struct {
 	turns   int
@@ -35,12 +13,30 @@ type load [classes]struct {
 	resting bool
 }
 
+// ahead returns how many devices are sending for the classes before one, and
+// whether those are enough for it to give way.
+func (l *load) ahead(class Class, most limits) (devices int, enough bool) {
+	var lingering bool
+	for _, earlier := range l[:class] {
+		devices, lingering = devices+earlier.uplinks, lingering || earlier.lingering
+	}
+	return devices, devices >= most.points || lingering && devices+1 >= most.points
+}
+
+// watched reports whether the others must give way to cues and viewers.
+func (l *load) watched(most limits) bool {
+	_, enough := l.ahead(Viewer+1, most)
+	return enough
+}
+
 // candidate is a request that is waiting.
 type candidate struct {
 	Request
 	waited time.Duration
 	// sending is the most urgent class that its device is sending for, or classes if none.
 	sending Class
+	// deviceWatched means that its device is sending for a viewer, or was a moment ago.
+	deviceWatched bool
 }
 
 type verdict int
@@ -51,44 +47,31 @@ const (
 	letOthers         // its own device is busy, which is no reason for the rest to wait
 )
 
-const (
-	// patience is how long a request gives way before it may claim its class's share.
-	patience = 500 * time.Millisecond
-	// longestRest bounds the time for which a class, or a device's request, is passed over.
-	longestRest = 15 * time.Second
-)
-
-// decide says whether a request may start. Nothing of a later class enters into
-// it, so that nobody queues behind what matters less.
-func decide(c candidate, now load, most limits) verdict {
-	var ahead int // devices that are sending for earlier classes
-	var lingering bool
-	for _, earlier := range now[:c.Class] {
-		ahead, lingering = ahead+earlier.uplinks, lingering || earlier.lingering
-	}
-	own := now[c.Class]
+// decide says whether a request may start, given for how long viewers have been
+// on the air. Nothing of a later class enters into it, so that nobody queues
+// behind what matters less.
+func decide(c candidate, now *load, watchedFor time.Duration, most limits) verdict {
+	ahead, givesWay := now.ahead(c.Class, most)
+	own, share := now[c.Class], most.shares[c.Class]
 	newUplink := !c.ToPhone && c.sending > c.Class
-	givesWay := c.Class > Viewer
 
-	full := newUplink && ahead+own.uplinks >= most.uplinks ||
-		newUplink && c.Class == Background && own.uplinks >= most.backgroundUplinks ||
-		c.Class >= Handover && own.turns > 0 && own.bytes+c.Bytes > most.backgroundBytes
-	hushed := givesWay && (ahead >= most.points || lingering && ahead+1 >= most.points)
-	starved := c.waited >= patience && own.turns < most.points && !own.resting
+	var room bool
 	switch {
-	case (full || hushed) && !starved:
+	case c.Class.Urgent() || !givesWay:
+		room = !newUplink || ahead+own.uplinks < most.uplinks
+	case now.watched(most) && (watchedFor < share.patience || own.resting):
+	case c.ToPhone:
+		room = own.turns < share.devices
+	default:
+		room = !newUplink || own.uplinks < share.devices
+	}
+	switch {
+	case !room,
+		c.Class == Background && newUplink && own.uplinks >= most.backgroundUplinks,
+		c.Class >= Handover && own.turns > 0 && own.bytes+c.Bytes > most.backgroundBytes:
 		return wait
-	case givesWay && c.sending < c.Class && c.waited < longestRest:
+	case !c.Class.Urgent() && (c.deviceWatched || c.sending < c.Class) && c.waited < longestRest:
 		return letOthers
 	}
 	return start
-}
-
-// rest returns how long a class that is giving way stays off the air after a
-// turn. The background gets a ninth of one uplink's time, and the others half.
-func rest(class Class, turn time.Duration, most limits) time.Duration {
-	if class == Background {
-		turn *= 8
-	}
-	return min(turn/time.Duration(most.points), longestRest)
 }

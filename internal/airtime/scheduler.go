@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/list"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -38,6 +39,9 @@ type Turn struct {
 	counted bool          // in its cell's load
 	moved   int64
 	stirred time.Time // when moved last passed a multiple of stirBytes
+
+	earned    bool // it began beside viewers, as its class's share
+	displaced func()
 }
 
 // Take waits for a turn, which should be for about a second's worth of bytes.
@@ -75,11 +79,11 @@ func (s *Scheduler) enqueue(t *Turn) {
 func (s *Scheduler) review(c *cell) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(c.stations) == 0 {
+	now := time.Now()
+	if len(c.stations) == 0 && now.Sub(slices.MaxFunc(c.ended[:], time.Time.Compare)) >= linger {
 		delete(s.cells, c.rack)
 		return
 	}
-	now := time.Now()
 	c.recount(now)
 	c.dispatch(now)
 	c.review.Reset(linger)
@@ -95,6 +99,14 @@ func (t *Turn) Moved(n int) {
 	}
 	t.moved += int64(n)
 	s.moved[t.request.Class] += int64(n)
+}
+
+// OnDisplaced offers to cut the turn short for a viewer. Stop is called at most
+// once, under the scheduler's lock, and should cancel the transfer's request.
+func (t *Turn) OnDisplaced(stop func()) {
+	t.scheduler.mu.Lock()
+	defer t.scheduler.mu.Unlock()
+	t.displaced = stop
 }
 
 // End gives the turn back. It may be called more than once.

@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -24,6 +22,8 @@ const MaxLogSize = 1 << 30
 // Sensors log, in either order; then Publish it. Always Close it.
 type Upload struct {
 	Details
+	// Pace wraps what File and Sensors read, to have it wait for its turns on the air.
+	Pace func(io.Reader) io.ReadCloser
 
 	ingest *Ingest
 	guest  media.Guest
@@ -48,7 +48,7 @@ type Details struct {
 
 // Upload begins an upload by a guest of an event.
 func (in *Ingest) Upload(event media.Event, guest media.Guest) *Upload {
-	return &Upload{ingest: in, guest: guest, zone: event.Location()}
+	return &Upload{Pace: io.NopCloser, ingest: in, guest: guest, zone: event.Location()}
 }
 
 // File receives the original, and reads its facts. An error names the file.
@@ -57,12 +57,10 @@ func (u *Upload) File(name string, content io.Reader) (err error) {
 	if u.path != "" {
 		return media.Errorf(media.ErrInvalid, "send one file at a time")
 	}
-	buffered := bufio.NewReader(sender{content})
-	head, err := buffered.Peek(probe.HeadSize)
-	if err == nil {
-		err = probe.Recognise(bytes.NewReader(head))
-	}
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+	paced := u.Pace(content)
+	defer paced.Close()
+	buffered, err := recognise(paced)
+	if err != nil {
 		return err
 	}
 	var hasher chunk.Hasher
@@ -100,7 +98,9 @@ func (u *Upload) Sensors(name string, content io.Reader) (err error) {
 	if u.log != nil {
 		return media.Errorf(media.ErrInvalid, "send one sensor log with a file")
 	}
-	f, err := u.receive(sender{content}, MaxLogSize, media.Errorf(media.ErrTooLarge, "a sensor log may be up to %d GiB", MaxLogSize>>30))
+	paced := u.Pace(content)
+	defer paced.Close()
+	f, err := u.receive(sender{paced}, MaxLogSize, media.Errorf(media.ErrTooLarge, "a sensor log may be up to %d GiB", MaxLogSize>>30))
 	if err != nil {
 		return err
 	}

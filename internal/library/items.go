@@ -12,20 +12,26 @@ import (
 // Item is an item and where it is at this moment.
 type Item struct {
 	media.Item
-	// Copies lists the owner's phone first.
+	// Copies lists the owner's phone first, and lenders last.
 	Copies []Copy
-	// Available means that a copy can be reached now.
+	// Available means that a copy, or the hub's cache, can supply all of it now.
 	Available bool
 	// Rendition means that the original may not play in every browser, or is not for the caller.
 	Rendition bool
 	// Favourite means that it is one of the caller's.
 	Favourite bool
+	// Behind lists the other matches of the stack that it fronts, in a stacked search.
+	Behind []media.ItemID
 }
 
 // Copy is where a copy lies.
 type Copy struct {
 	Rack      string
 	Available bool
+	// Withheld means that its phone is here, but its owner's terms forbid sending it.
+	Withheld bool
+	// Lent means that it is on another guest's phone, encrypted.
+	Lent bool
 }
 
 // locate returns an item that the caller can see, with only what they may know of it.
@@ -36,17 +42,28 @@ func (l *Library) locate(caller access.Caller, it media.Item) Item {
 	if !caller.Owns(it.Audience) {
 		it.Named = ""
 	}
-	reachable := l.Delivery.ServerReachable(it)
-	located := Item{Item: it, Available: reachable, Rendition: studio.Needed(it.Facts) || !caller.CanPlace(it)}
+	located := Item{Item: it, Available: l.Delivery.Available(it), Rendition: studio.Needed(it.Facts) || !caller.CanPlace(it)}
 	if phone, here := l.Fleet.Holder(it); here {
-		located.Copies, located.Available = append(located.Copies, Copy{phone.Rack(), true}), true
+		located.Copies = append(located.Copies, l.copyOn(it, phone.ID))
 	} else if it.OnPhone {
-		located.Copies = append(located.Copies, Copy{media.PhoneRack, false})
+		located.Copies = append(located.Copies, l.copyOn(it, it.Phone))
 	}
 	if it.OnServer {
-		located.Copies = append(located.Copies, Copy{media.ServerRack, reachable})
+		located.Copies = append(located.Copies, Copy{Rack: media.ServerRack, Available: l.Delivery.ServerReachable(it)})
+	}
+	for _, lender := range it.Lenders {
+		located.Copies = append(located.Copies, l.copyOn(it, lender))
 	}
 	return located
+}
+
+func (l *Library) copyOn(it media.Item, id media.PhoneID) Copy {
+	c := Copy{Rack: media.PhoneRack, Lent: !it.HeldBy(id)}
+	if phone, here := l.Fleet.Phone(id); here {
+		c.Rack, c.Withheld = phone.Rack(), phone.Status().Withholding != ""
+		c.Available = !c.Withheld
+	}
+	return c
 }
 
 // visible returns an item that the caller may see.

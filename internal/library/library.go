@@ -9,8 +9,10 @@ import (
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/broadcast"
 	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/cuts"
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/eraser"
 	"hyraxtube/internal/fleet"
@@ -22,6 +24,7 @@ import (
 	"hyraxtube/internal/operations"
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/similar"
 	"hyraxtube/internal/storage/gauge"
 	"hyraxtube/internal/studio"
 )
@@ -34,8 +37,11 @@ type Library struct {
 	Gate     *access.Gate
 	Failures access.Failures
 	Index    *indexer.Index
+	Similar  *similar.Index
+	Examples *Examples
 	Cursors  Cursors
 	Fleet    *fleet.Fleet
+	Air      *airtime.Scheduler
 	Ingest   *ingest.Ingest
 	Uploads  *resumable.Store
 	Delivery *delivery.Delivery
@@ -43,6 +49,7 @@ type Library struct {
 	Live     *live.Feed
 	Logs     *sensorarchive.Archive
 	Shows    *broadcast.Shows
+	Cuts     *cuts.Cuts
 	Gauge    *gauge.Gauge
 	Finder   *moments.Finder
 	Eraser   *eraser.Eraser

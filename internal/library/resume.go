@@ -69,7 +69,9 @@ func (r *Resumable) details() (ingest.Details, error) {
 
 // Append adds a piece of the file.
 func (r *Resumable) Append(ctx context.Context, piece io.Reader) error {
-	return r.endIfHopeless(ctx, r.library.Uploads.Append(ctx, &r.Upload, piece))
+	paced := r.library.pace(ctx, r.Guest, piece)
+	defer paced.Close()
+	return r.endIfHopeless(ctx, r.library.Uploads.Append(ctx, &r.Upload, paced))
 }
 
 // AddLog checks and keeps the sensor log that was recorded with the file.
@@ -83,7 +85,9 @@ func (r *Resumable) AddLog(ctx context.Context, log io.Reader) error {
 	}
 	trial := r.library.Ingest.Upload(event, guest)
 	defer trial.Close()
-	return r.library.Uploads.PutLog(r.Upload, log, func(log io.Reader) error { return trial.Sensors("", log) })
+	paced := r.library.pace(ctx, guest.ID, log)
+	defer paced.Close()
+	return r.library.Uploads.PutLog(r.Upload, paced, func(log io.Reader) error { return trial.Sensors("", log) })
 }
 
 // Publish makes an item of the file if it is whole and is not one yet. After a
@@ -105,6 +109,7 @@ func (r *Resumable) hand(u *ingest.Upload) (err error) {
 	if u.Details, err = r.details(); err != nil {
 		return err
 	}
+	u.Pace = io.NopCloser // it has crossed the air already
 	f, hashes, err := r.library.Uploads.File(r.Upload)
 	if err != nil {
 		return err

@@ -90,6 +90,7 @@ func (l *Library) Upload(ctx context.Context, caller access.Caller, id media.Eve
 	}
 	upload := l.Ingest.Upload(event, guest)
 	defer upload.Close()
+	upload.Pace = func(body io.Reader) io.ReadCloser { return l.pace(ctx, guest.ID, body) }
 	if err := receive(upload); err != nil {
 		return Item{}, false, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"pgregory.net/rapid"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/sensorlog/logshare"
@@ -63,7 +64,9 @@ func TestTheRackHoldsEachRecordedPageOnce(t *testing.T) {
 	must(t, flag.Set("rapid.checks", "20")) // each syncs dozens of times
 	rapid.Check(t, func(t *rapid.T) {
 		rack, levels := &faulty{Rack: base}, map[logshare.Sum]int32{}
-		start := func(pace time.Duration) *Archive { return New(c, rack, pace, func(context.Context) {}) }
+		start := func(pace time.Duration) *Archive {
+			return New(c, rack, new(airtime.Scheduler), pace, func(context.Context) {})
+		}
 		a := start(time.Hour)
 		must(t, c.Write(ctx, func(tx *catalog.Tx) error { return tx.AddSharedLog(ctx, day.Phone, 0) }))
 		defer func() { // erasing survives a crash too

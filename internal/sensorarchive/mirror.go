@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
@@ -166,7 +167,7 @@ func (m *mirror) fetch(ctx context.Context, w *walk) (batch []logshare.Page, err
 		if err := m.account(m.phone.ID).spend(int64(len(ask.Have)) * 4); err != nil {
 			return batch, err
 		}
-		pages, err := m.phone.Link.LogPages(ctx, ask)
+		pages, err := m.pages(ctx, ask)
 		for _, p := range pages {
 			_, fault := p.Rows()
 			err = errors.Join(err, fault, m.account(m.phone.ID).spend(int64(len(p.Data))))
@@ -178,4 +179,18 @@ func (m *mirror) fetch(ctx context.Context, w *walk) (batch []logshare.Page, err
 		batch = append(batch, pages...)
 	}
 	return batch, nil
+}
+
+// pages asks for pages once nothing that matters more needs the air.
+func (m *mirror) pages(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error) {
+	turn, err := m.air.Take(ctx, airtime.Request{Class: airtime.Background, Phone: m.phone.ID, Rack: m.phone.Rack(), Bytes: logshare.MaxMessage})
+	if err != nil {
+		return nil, media.Errorf(media.ErrTooFast, "the air is busy")
+	}
+	defer turn.End()
+	pages, err := m.phone.Link.LogPages(ctx, ask)
+	for _, p := range pages {
+		turn.Moved(len(p.Data))
+	}
+	return pages, err
 }

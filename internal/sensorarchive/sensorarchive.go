@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
@@ -31,6 +32,7 @@ const (
 type Archive struct {
 	catalog *catalog.Catalog
 	rack    storage.Rack
+	air     *airtime.Scheduler
 	pace    time.Duration
 	settle  func(context.Context)
 	senders *semaphore.Weighted
@@ -43,8 +45,8 @@ type Archive struct {
 
 // New returns an archive that visits a growing log once in each pace. It calls
 // settle to save the catalog's backup before it removes a file that the backup may name.
-func New(c *catalog.Catalog, rack storage.Rack, pace time.Duration, settle func(context.Context)) *Archive {
-	return &Archive{catalog: c, rack: rack, pace: pace, settle: settle, senders: semaphore.NewWeighted(maxSenders)}
+func New(c *catalog.Catalog, rack storage.Rack, air *airtime.Scheduler, pace time.Duration, settle func(context.Context)) *Archive {
+	return &Archive{catalog: c, rack: rack, air: air, pace: pace, settle: settle, senders: semaphore.NewWeighted(maxSenders)}
 }
 
 // Run tidies the rack until ctx ends.

@@ -45,7 +45,7 @@ func (c *cache) acquire(it media.Item) (*pull, error) {
 	p, create := c.pulls[it.ID], 0
 	if p == nil {
 		// The name is new each time: a discarded pull may still have readers.
-		p, create = newPull(it, filepath.Join(c.dir, rand.Text())), os.O_CREATE
+		p, create = newPull(it, filepath.Join(c.dir, string(it.ID)+"."+rand.Text())), os.O_CREATE
 	}
 	if p.readers == 0 {
 		file, err := os.OpenFile(p.path, os.O_RDWR|create, 0o600)
@@ -68,10 +68,15 @@ func (c *cache) release(p *pull) {
 		return
 	}
 	_ = p.file.Close() // it is only a cache, and is never synced
-	if c.pulls[p.item.ID] != p {
+	if c.pulls[p.item.ID] != p || p.heldChunks() == 0 {
 		c.drop(p)
-		return
+	} else {
+		c.shelve(p)
 	}
+}
+
+// shelve puts p on the idle list.
+func (c *cache) shelve(p *pull) {
 	// The latest is outside the budget until the next, so that one huge file
 	// neither flushes all the others nor loses its own place.
 	for c.disk > c.budget || c.memory > idleMemory {
@@ -79,6 +84,13 @@ func (c *cache) release(p *pull) {
 	}
 	idle := idlePull{p, p.heldChunks() * chunk.Size, pullOverhead + chunk.HashesLen(p.item.Size)}
 	p.idle, c.disk, c.memory = c.idle.PushBack(idle), c.disk+idle.disk, c.memory+idle.memory
+}
+
+// find returns an item's pull, or nil.
+func (c *cache) find(id media.ItemID) *pull {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pulls[id]
 }
 
 // whole returns the items of which every chunk is held.
@@ -114,11 +126,12 @@ func (c *cache) unlist(p *pull) {
 	}
 }
 
-// drop forgets p and removes its file, which its readers still have open.
+// drop forgets p and removes its files, though its readers can still read.
 func (c *cache) drop(p *pull) {
 	c.unlist(p)
 	if c.pulls[p.item.ID] == p {
 		delete(c.pulls, p.item.ID)
 	}
-	_ = os.Remove(p.path) // it may be gone already; at worst it stays until the next start
+	// They may be gone already; at worst they stay until the next start.
+	_, _ = os.Remove(p.path+ledgerExt), os.Remove(p.path)
 }

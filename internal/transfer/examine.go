@@ -53,12 +53,9 @@ type opened interface {
 }
 
 func (t *Transfers) nearest(ctx context.Context, it media.Item, class airtime.Class) (opened, error) {
-	if !it.OnServer {
-		return t.FromPhone(ctx, it, class)
-	}
-	f, err := t.FromServer(ctx, it, class)
+	f, err := t.Open(ctx, it, class)
 	if err != nil {
-		return t.insteadOfServer(ctx, it, class, err)
+		return nil, err
 	}
 	if local, ok := f.(*os.File); ok { // ffmpeg can open it by name
 		info, err := local.Stat()

@@ -11,9 +11,7 @@ func (t *Transfers) Missing(it media.Item, part media.Extent) (bytes int64) {
 	if t.ServerReachable(it) {
 		return 0
 	}
-	t.cache.mu.Lock()
-	p := t.cache.pulls[it.ID]
-	t.cache.mu.Unlock()
+	p := t.cache.find(it.ID)
 	first, last := part.Offset/chunk.Size, chunk.Count(min(part.Offset+part.Size, it.Size))
 	if p == nil {
 		return chunk.Span(first, last, it.Size).Size
@@ -21,7 +19,7 @@ func (t *Transfers) Missing(it media.Item, part media.Extent) (bytes int64) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i := first; i < last; i++ {
-		if p.chunks[i] != held {
+		if p.chunks[i] > kept {
 			bytes += chunk.Span(i, i+1, it.Size).Size
 		}
 	}

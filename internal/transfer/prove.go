@@ -3,6 +3,7 @@ package transfer
 import (
 	"bytes"
 	"context"
+	"io"
 	"math/rand/v2"
 	"time"
 
@@ -39,17 +40,38 @@ func (t *Transfers) Prove(ctx context.Context, phone *fleet.Phone, it media.Item
 	if err := t.Rehash(ctx, phone, it); err != nil {
 		return err
 	}
-	// Neither the cache nor another phone may answer for it.
-	it.Phone, it.Spares, it.Lenders = phone.ID, nil, nil
-	t.Release(it.ID)
-	defer t.Release(it.ID)
-	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
-	defer cancel()
-	content, err := t.FromPhone(ctx, it, airtime.Background)
+	own := ownCopy{t, phone, it}
+	err := t.sample(ctx, own, rand.Int64N(chunk.Count(it.Size)))
+	if err != nil {
+		own.Failed(ctx, err)
+		return unsupplied(err)
+	}
+	return nil
+}
+
+// sample checks one chunk. It is no Reader's, for which the cache or another phone might answer.
+func (t *Transfers) sample(ctx context.Context, from ownCopy, i int64) error {
+	data := make([]byte, chunk.Span(i, i+1, from.item.Size).Size)
+	turn, err := t.Air.Take(ctx, airtime.Request{
+		Class: airtime.Background, Phone: from.phone.ID, Rack: from.phone.Rack(), Item: from.item.ID, Bytes: int64(len(data)),
+	})
 	if err != nil {
 		return err
 	}
-	defer content.Close()
-	_, err = content.ReadAt(make([]byte, 1), rand.Int64N(it.Size))
-	return err
+	defer turn.End()
+	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
+	defer cancel()
+	hashes, err := from.Hashes(ctx)
+	if err != nil {
+		return err
+	}
+	body, err := from.Read(ctx, i, i+1)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	if _, err := io.ReadFull(&intake{body: body, turn: turn}, data); err != nil {
+		return err
+	}
+	return hashes.Check(i, data)
 }

@@ -2,43 +2,42 @@ package transfer
 
 import (
 	"container/list"
+	"context"
+	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 )
 
-// The states of a chunk.
-const (
-	missing byte = iota
-	coming       // a reader has asked the phone for it
-	held         // checked, and in the file
-)
+var buffers = sync.Pool{New: func() any { return new([chunk.Size]byte) }}
 
-// pull is what has arrived, and is arriving, of one original from its phone.
+// pull is what has arrived, and is arriving, of one original from phones.
 type pull struct {
-	item media.Item
-	path string // of a sparse file, with each chunk in its place
+	item media.Item // of which only the id and the original are sure to be current
+	path string     // of a sparse file, with each chunk in its place
 
 	// The cache's mutex guards these three.
 	readers int
 	file    *os.File // open while there are readers
 	idle    *list.Element
 
-	hashing chan struct{} // holds a token while hashes is read or fetched
-	hashes  chunk.Hashes
+	hashing chan struct{} // holds a token while hashes is looked for or fetched
+	hashes  chunk.Hashes  // set once, before any chunk is held or kept
 
-	mu      sync.Mutex // guards what follows, and the err of each Reader
-	chunks  []byte
-	held    int64         // how many of them are
-	err     error         // why nothing more may be read
-	changed chan struct{} // closed and replaced when any of those changes
+	mu      sync.Mutex // guards what follows, and what a Reader says that it guards
+	chunks  []state
+	held    int64           // how many of them are held or kept
+	shunned []media.PhoneID // those that have failed to supply it, the latest last
+	err     error           // why nothing more may be read
+	changed chan struct{}   // closed and replaced when any of those changes
 }
 
 func newPull(it media.Item, path string) *pull {
 	return &pull{
-		item: it, path: path, chunks: make([]byte, chunk.Count(it.Size)),
+		item: it, path: path, chunks: slices.Repeat([]state{missing}, int(chunk.Count(it.Size))),
 		hashing: make(chan struct{}, 1), changed: make(chan struct{}),
 	}
 }
@@ -60,23 +59,37 @@ func (p *pull) heldChunks() int64 {
 
 func (p *pull) isWhole() bool { return p.heldChunks() == chunk.Count(p.item.Size) }
 
-// nextRun chooses what a reader asks the phone for: the first stretch of
-// missing chunks from at, the one that it needs now, to window chunks on, and
-// short of end. It waits until the stretch is half a window long, unless that
-// cannot happen or the reader is blocked, so that requests are few and large.
-func nextRun(chunks []byte, at, window, end int64) (first, last int64) {
-	horizon := min(at+window, end)
-	first = at
-	for first < horizon && chunks[first] != missing {
-		first++
+// needHashes fetches the chunk hashes, once for all readers.
+func (p *pull) needHashes(ctx context.Context, from Source) error {
+	select {
+	case p.hashing <- struct{}{}:
+		defer func() { <-p.hashing }()
+	case <-ctx.Done():
+		return unsupplied(ctx.Err())
 	}
-	last = first
-	for last < horizon && chunks[last] == missing {
-		last++
+	if p.hashes != nil {
+		return nil
 	}
-	canGrow := last == horizon && horizon < end
-	if first > at && canGrow && last-first < window/2 {
-		return first, first
+	hashes, err := from.Hashes(ctx)
+	if err != nil {
+		return unsupplied(err)
 	}
-	return first, last
+	if err := p.beginLedger(hashes); err != nil {
+		return fmt.Errorf("keep the chunk hashes: %w", err)
+	}
+	p.hashes = hashes
+	return nil
+}
+
+// keep takes in a chunk that has come from a phone, if it is the right one.
+func (p *pull) keep(i int64, data []byte) error {
+	if err := p.hashes.Check(i, data); err != nil {
+		return unsupplied(err)
+	}
+	if _, err := p.file.WriteAt(data, i*chunk.Size); err != nil {
+		return fmt.Errorf("keep a chunk: %w", err)
+	}
+	p.tick(i)
+	p.update(func() { p.chunks[i], p.held = held, p.held+1 })
+	return nil
 }

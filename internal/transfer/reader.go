@@ -18,17 +18,20 @@ const (
 	lastWindow  = 8 << 20 / chunk.Size
 )
 
-// Reader reads an original from its phone. Read looks ahead; ReadAt, which is
+// Reader reads an original from the phones that hold it. Read looks ahead; ReadAt, which is
 // safe for concurrent use, fetches only the chunks that it touches.
 type Reader struct {
 	transfers *Transfers
 	pull      *pull
-	item      media.Item
 	class     airtime.Class
 	ctx       context.Context
 	cancel    context.CancelFunc
 	runs      sync.WaitGroup
-	err       error // of its first run to fail; guarded by pull.mu
+
+	// The pull's mutex guards these three.
+	running int   // how many runs
+	err     error // of its first run to fail
+	tried   attempts
 
 	offset int64
 	start  int64 // where it last sought to
@@ -100,43 +103,65 @@ func (r *Reader) FetchAll() (path string, err error) {
 	return r.pull.path, nil
 }
 
-// await returns once chunk at is held. Meanwhile it asks for what nobody has
-// asked for, from there to the window's edge.
+// await returns once chunk at is held. Meanwhile it claims what nobody as
+// urgent has, from there to the window's edge.
 func (r *Reader) await(at, window, end int64) error {
 	for {
-		changed, err := r.advance(at, window, end)
-		if changed == nil {
+		now, changed, err := r.advance(at, window, end)
+		switch {
+		case err != nil && r.retry():
+		case err != nil:
 			return err
-		}
-		select {
-		case <-changed:
-		case <-r.ctx.Done():
-			return r.ctx.Err()
+		case now == held:
+			return nil
+		case now == kept:
+			r.pull.recheck(at)
+		default:
+			select {
+			case <-changed:
+			case <-r.ctx.Done():
+				return r.ctx.Err()
+			}
 		}
 	}
 }
 
-// advance is one turn of await. It returns a channel if there is more to wait for.
-func (r *Reader) advance(at, window, end int64) (<-chan struct{}, error) {
+// advance is one step of await. It returns the chunk's state, and a channel
+// that is closed when that may have changed.
+func (r *Reader) advance(at, window, end int64) (state, <-chan struct{}, error) {
 	p := r.pull
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	blocked := p.chunks[at] > r.claim()
 	switch {
 	case p.err != nil:
-		return nil, p.err
-	case r.err != nil && p.chunks[at] == missing:
-		return nil, r.err
+		return missing, nil, p.err
+	case r.err != nil && blocked:
+		return missing, nil, r.err
 	}
-	if first, last := nextRun(p.chunks, at, window, end); first < last && r.err == nil {
-		for i := first; i < last; i++ {
-			p.chunks[i] = coming
-		}
-		r.runs.Go(func() { r.run(first, last) })
+	// A viewer's second run hides the round trip between the turns of its first.
+	room := r.running == 0 || r.class.Urgent() && (blocked || r.running == 1)
+	if first, last := nextRun(p.chunks, r.claim(), at, window, end); first < last && room && r.err == nil {
+		r.launch(first, last)
 	}
-	if p.chunks[at] == held {
-		return nil, nil
+	return p.chunks[at], p.changed, nil
+}
+
+func (r *Reader) claim() state { return claimOf(r.class) }
+
+// retry forgets that a run found no phone, if there is one now, and reports
+// whether it did. The run may have looked ahead long before its chunks were needed.
+func (r *Reader) retry() bool {
+	if len(r.candidates()) == 0 {
+		return false
 	}
-	return p.changed, nil
+	r.pull.mu.Lock()
+	defer r.pull.mu.Unlock()
+	if r.pull.err != nil || r.err != nil && !errors.Is(r.err, media.ErrAway) {
+		return false
+	}
+	r.err = nil
+	return true
 }
 
 // Close stops what the reader asked for. Others who need it will ask again.

@@ -46,7 +46,7 @@ func (r *relay) handOver(failure error) (_ *Reader, err error) {
 
 // insteadOfServer opens the phone's copy if that is here, and otherwise returns the rack's failure.
 func (t *Transfers) insteadOfServer(ctx context.Context, it media.Item, class airtime.Class, failure error) (*Reader, error) {
-	if len(t.sources(it)) == 0 || ctx.Err() != nil {
+	if t.Beyond(it) != nil || ctx.Err() != nil {
 		return nil, failure
 	}
 	return t.FromPhone(ctx, it, class)

@@ -53,7 +53,13 @@ func (c ownCopy) Hashes(ctx context.Context) (chunk.Hashes, error) {
 }
 
 func (c ownCopy) Read(ctx context.Context, first, last int64) (io.ReadCloser, error) {
-	return c.phone.Link.Read(ctx, c.item.Digest, chunk.Span(first, last, c.item.Size))
+	return c.readFrom(ctx, first, last, 0)
+}
+
+// readFrom is Read without so many bytes at the start.
+func (c ownCopy) readFrom(ctx context.Context, first, last, skip int64) (io.ReadCloser, error) {
+	span := chunk.Span(first, last, c.item.Size)
+	return c.phone.Link.Read(ctx, c.item.Digest, media.Extent{Offset: span.Offset + skip, Size: span.Size - skip})
 }
 
 func (c ownCopy) Failed(ctx context.Context, why error) {
@@ -62,12 +68,15 @@ func (c ownCopy) Failed(ctx context.Context, why error) {
 	}
 }
 
-// Distrust drops a phone's copy that failed its check, and all that came from it.
+// Distrust drops a phone's copy that failed its check. The chunks that passed
+// theirs are kept, unless the item goes with the copy.
 func (t *Transfers) Distrust(ctx context.Context, phone *fleet.Phone, it media.Item, why error) {
 	slog.WarnContext(ctx, "dropping a phone's copy", "item", it.ID, "phone", phone.ID, "err", why)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	t.cache.discard(it.ID, why)
+	if it.Copies() == 1 {
+		t.cache.discard(it.ID, why)
+	}
 	_, err := t.catalog.Update(ctx, it.ID, func(it *media.Item) error {
 		it.DropPhoneCopy(phone.ID)
 		return nil

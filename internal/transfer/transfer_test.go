@@ -7,21 +7,23 @@ import (
 
 	"pgregory.net/rapid"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
 )
 
 func TestNextRunNeverAsksTwiceAndNeverLeavesAReaderWaiting(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		chunks := rapid.SliceOfN(rapid.SampledFrom([]byte{missing, missing, coming, held}), 1, 60).Draw(t, "chunks")
+		mine := claimOf(airtime.Viewer)
+		chunks := rapid.SliceOfN(rapid.SampledFrom([]state{missing, missing, claimOf(airtime.Background), claimOf(airtime.Cue), mine, coming, kept, held}), 1, 60).Draw(t, "chunks")
 		end := rapid.Int64Range(1, int64(len(chunks))).Draw(t, "end")
 		at, window := rapid.Int64Range(0, end-1).Draw(t, "at"), rapid.Int64Range(1, lastWindow).Draw(t, "window")
-		first, last := nextRun(chunks, at, window, end)
-		if chunks[at] == missing && (first != at || last == at) {
+		first, last := nextRun(chunks, mine, at, window, end)
+		if chunks[at] > mine && (first != at || last == at) {
 			t.Fatalf("run %d to %d leaves out the chunk that is needed", first, last)
 		}
 		for i := first; i < last; i++ {
-			if chunks[i] != missing || i < at || i >= min(at+window, end) {
+			if chunks[i] <= mine || i < at || i >= min(at+window, end) {
 				t.Fatalf("run %d to %d takes in chunk %d", first, last, i)
 			}
 		}

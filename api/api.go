@@ -41,6 +41,7 @@ func New(lib *library.Library) http.Handler {
 	s.registerSettings()
 	huma.Register(s.spec, searchOp(), s.search)
 	huma.Register(s.spec, placesOp(), s.places)
+	huma.Register(s.spec, crowdOp(), s.crowd)
 	s.stream(s.liveOp(), s.live)
 	s.registerUploads()
 	huma.Register(s.spec, op("GET", "/items/{id}", "getItem", "Get an item"), s.getItem)
@@ -51,10 +52,12 @@ func New(lib *library.Library) http.Handler {
 	s.stream(s.zipOp(), s.zip)
 	s.stream(thumbnailOp(), s.thumbnail)
 	s.registerViewer()
+	s.registerSimilar()
 	s.registerOrganiser()
 	s.registerOperations()
 	s.registerMe()
 	s.registerBroadcast()
+	s.registerCuts()
 	return s.router
 }
 

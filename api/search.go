@@ -12,32 +12,35 @@ import (
 )
 
 func searchOp() huma.Operation {
-	return withSearch(op("GET", "/events/{id}/items", "search", "Search an event's items"))
+	return withParameters(op("GET", "/events/{id}/items", "search", "Search an event's items"), library.Parameters)
 }
 
 func placesOp() huma.Operation {
-	return withSearch(op("GET", "/events/{id}/places", "searchPlaces", "Get where a page of a search's items were shot"))
+	return withParameters(op("GET", "/events/{id}/places", "searchPlaces", "Get where a page of a search's items were shot"), library.Parameters)
 }
 
-func withSearch(o huma.Operation) huma.Operation {
-	for _, p := range library.Parameters {
+func withParameters(o huma.Operation, parameters []library.Parameter) huma.Operation {
+	for _, p := range parameters {
 		o.Parameters = append(o.Parameters, &huma.Param{Name: p.Name, In: "query", Description: p.Meaning, Schema: &huma.Schema{Type: p.Type}})
 	}
 	return o
 }
 
-type searchInput struct {
-	ID    media.EventID `path:"id"`
+// queryInput is the input of a search that starts from an event or an item.
+type queryInput[T media.EventID | media.ItemID] struct {
+	ID    T `path:"id"`
 	query string
 }
 
+type searchInput = queryInput[media.EventID]
+
 // Resolve keeps the query whole, for the library to read as it does for pages.
-func (in *searchInput) Resolve(ctx huma.Context) []error {
+func (in *queryInput[T]) Resolve(ctx huma.Context) []error {
 	in.query = ctx.URL().RawQuery
 	return nil
 }
 
-func (in *searchInput) params() (url.Values, error) {
+func (in *queryInput[T]) params() (url.Values, error) {
 	params, err := url.ParseQuery(in.query)
 	if err != nil { // a filter that was dropped in silence would give a wrong answer
 		return nil, media.Errorf(media.ErrInvalid, "the query %.200q is not encoded properly: %w", in.query, err)

@@ -52,7 +52,7 @@ func (s site) browse(v *visit) error {
 		page.Reveal = event.Reveal.In(clock.zone).Format("Mon 2 Jan at 15:04")
 	}
 	status := http.StatusOK
-	results, err := s.lib.Search(v.Context(), v.caller, event.ID, q.with("histogram", "true").values)
+	results, err := s.lib.Search(v.Context(), v.caller, event.ID, q.with("histogram", "true", "stack", q.stacked()).values)
 	if err != nil {
 		status = v.refuse(&page.Form, err)
 	}
@@ -67,7 +67,7 @@ func (s site) browse(v *visit) error {
 	me, _ := v.caller.GuestIn(event.ID)
 	names := map[string]string{string(me.ID): me.Name}
 	for _, it := range results.Items {
-		page.Items = append(page.Items, item{Item: it, clock: clock})
+		page.Items = append(page.Items, item{Item: it, clock: clock, StackURL: q.stackOf(it)})
 		names[string(it.Owner)] = it.GuestName
 	}
 	page.Guests = q.guests(names)

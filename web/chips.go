@@ -33,7 +33,7 @@ func (q search) shortcuts(me media.GuestID) []chip {
 	if me != "" {
 		chips = append(chips, toggle("Favourites", "favourite", "true"), toggle("By me", "guest", string(me)))
 	}
-	return chips
+	return append(chips, toggle("Unstacked", "stack", "false"))
 }
 
 // circle returns the parameters that search a circle, as names and values in turn.
@@ -112,6 +112,9 @@ func (q search) filters(guests []guestChoice, c clock) (chips []chip) {
 	}
 	if get("id") != "" {
 		add("Chosen items", "id", "")
+	}
+	if get("stack_of") != "" {
+		add("One stack", "stack_of", "")
 	}
 	if len(guests) > 0 {
 		names := make([]string, len(guests))

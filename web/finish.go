@@ -42,7 +42,7 @@ func (s site) renderFinish(v *visit, status int, f form) error {
 		return err
 	}
 	for _, it := range missing {
-		page.Files = append(page.Files, item{it, page.clock})
+		page.Files = append(page.Files, item{Item: it, clock: page.clock})
 	}
 	return v.render(status, "finish", page)
 }

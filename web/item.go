@@ -13,7 +13,12 @@ import (
 type item struct {
 	library.Item
 	clock clock
+	// StackURL is the search that opens the stack that it fronts, if it does.
+	StackURL string
 }
+
+// Stacked counts the items that its tile stands for.
+func (it item) Stacked() int { return 1 + len(it.Behind) }
 
 func (it item) Path() string    { return itemPath(it.ID) }
 func (it item) Preview() string { return "/api/v1/items/" + string(it.ID) + "/thumbnail" }

@@ -20,7 +20,7 @@ type offer struct {
 }
 
 func (p deskPage) Offer(o broadcast.Offer) offer {
-	return offer{o, item{library.Item{Item: o.Item}, p.clock}}
+	return offer{o, item{Item: library.Item{Item: o.Item}, clock: p.clock}}
 }
 
 // Score is rounded down, as an item's quality is.
@@ -30,6 +30,8 @@ func (o offer) Score() int { return int(o.Steadiness) }
 func (o offer) Points() string {
 	if o.Item.Kind == media.Photo {
 		return fmt.Sprintf("Photo, for %s s", tenths(o.Length()))
+	} else if o.Cut != "" {
+		return fmt.Sprintf("Cut, %s s", tenths(o.Length()))
 	}
 	return points(o.Stretch)
 }

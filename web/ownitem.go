@@ -24,7 +24,7 @@ func (s site) ownItems(v *visit, event media.Event, ids []media.ItemID, piles li
 	now := clock{event.Location(), time.Now()}
 	own := make([]ownItem, len(items))
 	for i, it := range items {
-		own[i] = ownItem{item{it, now}, !slices.Contains(piles[library.Unsafe], it.ID), event.Sealed(now.now)}
+		own[i] = ownItem{item{Item: it, clock: now}, !slices.Contains(piles[library.Unsafe], it.ID), event.Sealed(now.now)}
 	}
 	return own, err
 }

@@ -96,7 +96,7 @@ func (s site) renderQueue(v *visit, status int, result reviewResult, f form) (er
 	}
 	page.Head = s.head(v, page.Event, "review")
 	for _, q := range page.Items {
-		page.Cards = append(page.Cards, reviewCard{item{q.Item, clock{page.Event.Location(), time.Now()}}, q.Reports})
+		page.Cards = append(page.Cards, reviewCard{item{Item: q.Item, clock: clock{page.Event.Location(), time.Now()}}, q.Reports})
 	}
 	if page.Next != 0 {
 		page.More = v.with("after", strconv.FormatInt(page.Next, 10))

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"hyraxtube/internal/library"
@@ -45,6 +47,20 @@ func (q search) First() string {
 		return ""
 	}
 	return q.link()
+}
+
+// stacked returns the parameter stack, which on a page is true by default unless
+// the search singles items out.
+func (q search) stacked() string {
+	return cmp.Or(q.values.Get("stack"), strconv.FormatBool(!q.values.Has("id") && !q.values.Has("stack_of")))
+}
+
+// stackOf returns the URL that lists the stack that an item fronts, or "".
+func (q search) stackOf(it library.Item) string {
+	if len(it.Behind) == 0 {
+		return ""
+	}
+	return q.link("stack_of", string(it.ID), "stack", "", "limit", "")
 }
 
 // dropBlanks removes what a form sends for its empty fields, and reports

@@ -96,7 +96,8 @@ func (s site) watchAgain(v *visit, outcome error, amend func(*watchPage) *form) 
 }
 
 // related returns the searches for what was shot with an item.
-func related(it item, all search) (chips []chip) {
+func related(it item, all search) []chip {
+	chips := []chip{{Label: "More like this", URL: it.Path() + "/similar"}}
 	if it.Doubt() == "" {
 		from, to := it.Start.Add(-sameTimeMargin), it.End().Add(sameTimeMargin)
 		chips = append(chips, chip{Label: "Same time", URL: all.link("from", all.stamp(from), "to", all.stamp(to))})

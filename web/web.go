@@ -50,6 +50,8 @@ func New(lib *library.Library) http.Handler {
 	r.Post("/events/new", s.closed(s.create))
 	get("/events/{id}", s.closed(s.browse))
 	r.Post("/events/{id}/zip", s.closed(s.zip))
+	get("/events/{id}/similar", s.closed(s.showExample))
+	r.Post("/events/{id}/similar", s.closed(s.searchByExample))
 	get("/events/{id}/invitation", s.closed(s.invitation))
 	r.Post("/events/{id}/invitation", s.closed(s.invitation))
 	r.Post("/events/{id}/code", s.closed(s.changeCode))
@@ -90,6 +92,7 @@ func New(lib *library.Library) http.Handler {
 	r.Post("/events/{id}/delete", s.closed(s.deleteEvent))
 
 	get("/items/{id}", s.closed(s.watch))
+	get("/items/{id}/similar", s.closed(s.moreLike))
 	r.Post("/items/{id}/review", s.closed(s.reviewOne))
 	r.Post("/items/{id}", s.closed(s.edit))
 	r.Post("/items/{id}/want", s.closed(s.want))

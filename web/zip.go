@@ -1,6 +1,10 @@
 package web
 
-import "hyraxtube/internal/media"
+import (
+	"strings"
+
+	"hyraxtube/internal/media"
+)
 
 // zip downloads the items that were selected.
 func (s site) zip(v *visit) error {
@@ -9,8 +13,10 @@ func (s site) zip(v *visit) error {
 		return err
 	}
 	var selection []media.ItemID
-	for _, id := range f.Values["item"] {
-		selection = append(selection, media.ItemID(id))
+	for _, tile := range f.Values["item"] {
+		for id := range strings.SplitSeq(tile, ",") { // a stack's tile stands for all of it
+			selection = append(selection, media.ItemID(id))
+		}
 	}
 	return s.lib.ServeZip(v.w, v.Request, v.caller, v.eventID(), selection)
 }

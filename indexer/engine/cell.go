@@ -114,9 +114,14 @@ func insertAt[T any](s []T, at int, v T) []T {
 	return slices.Insert(s, at, v)
 }
 
+// index returns the row of an item that the cell holds.
+func (c *cell) index(number int64) int {
+	return slices.IndexFunc(c.identities, func(id identity) bool { return id.number == number })
+}
+
 // remove takes out a row that the cell holds.
 func (c *cell) remove(number int64) {
-	at := slices.IndexFunc(c.identities, func(id identity) bool { return id.number == number })
+	at := c.index(number)
 	place := slices.Index(c.byQuality, uint16(at))
 	c.starts = slices.Delete(c.starts, at, at+1)
 	c.ends = slices.Delete(c.ends, at, at+1)

@@ -62,6 +62,14 @@ func (e *Engine) home(number int64) **node {
 	return &e.homes[number]
 }
 
+// homeOf returns the leaf that holds an item, or nil.
+func (e *Engine) homeOf(number int64) *node {
+	if number >= int64(len(e.homes)) {
+		return nil
+	}
+	return e.homes[number]
+}
+
 // admit gives an item's row its codes, and returns the tree where it belongs.
 func (e *Engine) admit(it *media.Item, r *row) *node {
 	r.guest, r.kind = e.guests.assign(it.Owner), e.kinds.assign(it.Kind)

@@ -9,9 +9,10 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// pick returns the first matches after a cursor, and the cursor of the rest.
-func pick(found []matches, q *Query, after rank, limit int) (ids []media.ItemID, next string) {
-	p := newPodium(limit+1, after) // the extra one tells whether a page follows
+// leaders returns the first matches after a cursor: a page of them, and one more
+// if a page follows.
+func leaders(found []matches, q *Query, after rank, limit int) []rank {
+	p := newPodium(limit+1, after)
 	switch q.Sort {
 	case ByTime:
 		for i := range found {
@@ -24,7 +25,12 @@ func pick(found []matches, q *Query, after rank, limit int) (ids []media.ItemID,
 	case ByDistance:
 		p.offerNearest(found, newOrigin(*q.Near))
 	}
-	winners := p.winners()
+	return p.winners()
+}
+
+// pick returns the first matches after a cursor, and the cursor of the rest.
+func pick(found []matches, q *Query, after rank, limit int) (ids []media.ItemID, next string) {
+	winners := leaders(found, q, after, limit)
 	if len(winners) > limit {
 		winners, next = winners[:limit], winners[limit-1].cursor(q.Sort)
 	}

@@ -38,6 +38,9 @@ type Query struct {
 	Admit func(media.Audience) bool
 	// Numbers allows any item if nil, and otherwise those whose Number it has.
 	Numbers map[int64]bool
+	// Stack, if set, returns the Numbers of the items that stack with one, its own
+	// among them, or nil. Of a stack's matches, only the best is then on a page.
+	Stack func(number int64) []int64
 
 	Sort Sort
 	// Limit is the most items on the page. At 0, the matches are only counted.
@@ -53,6 +56,9 @@ type Page struct {
 	Total     int    // matches on all pages
 	Next      string // "" on the last page
 	Histogram Histogram
+	// Behind lists the other matches of each of the IDs that fronts a stack, the
+	// best first. They count towards Total and Histogram.
+	Behind map[media.ItemID][]media.ItemID
 }
 
 // Histogram counts the matches on all pages by their start. Counts[i] is for

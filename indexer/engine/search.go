@@ -43,17 +43,33 @@ func (e *Engine) Search(caller access.Caller, q Query) (page Page, err error) {
 		found = f.gather(found, s)
 	}
 	*buffer = found
+	if q.Numbers != nil {
+		found = e.holding(found, q.Numbers)
+	}
 	for i := range found {
 		f.match(&found[i])
 		page.Total += found[i].count
 	}
-	if page.Total > 0 && q.Limit > 0 {
-		page.IDs, page.Next = pick(found, &q, after, min(q.Limit, page.Total))
-	}
 	if page.Total > 0 && q.Histogram {
 		page.Histogram = histogram(found)
 	}
+	if page.Total > 0 && q.Limit > 0 {
+		limit := min(q.Limit, page.Total)
+		if q.Stack != nil {
+			page.Behind = e.collapse(found, &q, after, limit)
+		}
+		page.IDs, page.Next = pick(found, &q, after, limit)
+	}
 	return page, nil
+}
+
+// holding returns those of some leaves that hold one of the numbered items.
+func (e *Engine) holding(found []matches, numbers map[int64]bool) []matches {
+	homes := map[*node]bool{}
+	for number := range numbers {
+		homes[e.homeOf(number)] = true
+	}
+	return slices.DeleteFunc(found, func(m matches) bool { return !homes[m.leaf] })
 }
 
 func (q *Query) check() error {

@@ -15,10 +15,12 @@ import (
 	"hyraxtube/indexer"
 	"hyraxtube/internal/backup"
 	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/cuts"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/replicator"
 	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/similar"
 	"hyraxtube/internal/storage"
 	"hyraxtube/internal/studio"
 )
@@ -31,8 +33,10 @@ type Eraser struct {
 	Drain      func(context.Context) error
 	Fleet      *fleet.Fleet
 	Index      *indexer.Index
+	Similar    *similar.Index
 	Replicator *replicator.Replicator
 	Studio     *studio.Studio
+	Cuts       *cuts.Cuts
 	Logs       *sensorarchive.Archive
 	Keeper     *backup.Keeper
 

@@ -61,7 +61,7 @@ func (e *Eraser) eraseLocally(ctx context.Context, id media.EventID) error {
 	if err := e.Index.BetweenSaves(empty); err != nil {
 		return err
 	}
-	if err := e.Catalog.Scrub(ctx); err != nil {
+	if err := errors.Join(e.Cuts.Tidy(ctx), e.Catalog.Scrub(ctx)); err != nil {
 		return err
 	}
 	e.scrubbed[id] = true
@@ -93,7 +93,7 @@ func (e *Eraser) eraseItems(ctx context.Context, id media.EventID) error {
 		for _, item := range ids {
 			err = errors.Join(err, e.Studio.Erase(item))
 		}
-		if err := errors.Join(err, e.Index.Await(ctx), e.Replicator.Await(ctx)); err != nil {
+		if err := errors.Join(err, e.Index.Await(ctx), e.Similar.Await(ctx), e.Replicator.Await(ctx)); err != nil {
 			return err
 		}
 		if err := e.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.RemoveItems(ctx, ids) }); err != nil {

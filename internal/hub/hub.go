@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/https"
+	"hyraxtube/internal/lending"
 	"hyraxtube/internal/media/mediahttp"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	RackBudget *int64
 	HalfLife   time.Duration
 	ScrubRate  int64
+	// Lending says when copies go to other guests' phones.
+	Lending lending.Settings
 	// RenditionCache is the bytes of renditions to keep; 0 is the default.
 	RenditionCache int64
 	rackEmptied    bool // as in backup.Attachment
@@ -118,10 +121,12 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Live.Run(ctx) })
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })
 	h.workers.Go(func() { h.library.Shows.Run(ctx) })
+	h.workers.Go(func() { h.library.Cuts.Run(ctx) })
 	h.workers.Go(func() { h.library.Uploads.Run(ctx) })
 	h.workers.Go(func() { h.library.Gauge.Run(ctx) })
 	h.workers.Go(func() { h.library.Eraser.Run(ctx) })
 	h.workers.Go(func() { h.replicator.Run(ctx) })
+	h.workers.Go(func() { h.lending.Run(ctx) })
 	h.workers.Go(func() { h.logs.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
 	h.workers.Go(func() { h.rack.run(ctx) })

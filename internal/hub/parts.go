@@ -10,11 +10,13 @@ import (
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/backup"
 	"hyraxtube/internal/broadcast"
+	"hyraxtube/internal/cuts"
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/eraser"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/ingest/resumable"
+	"hyraxtube/internal/lending"
 	"hyraxtube/internal/library"
 	"hyraxtube/internal/live"
 	"hyraxtube/internal/moments"
@@ -41,6 +43,7 @@ type parts struct {
 	identity   *phonelink.Identity
 	library    *library.Library
 	replicator *replicator.Replicator
+	lending    *lending.Lending
 	logs       *sensorarchive.Archive
 	summarizer *summarizer.Summarizer
 }
@@ -124,6 +127,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		return nil, err
 	}
 	finder := moments.New(d.catalog)
+	highlights := cuts.New(d.catalog, transfers, renditions, d.path(cutsDir))
 	logs := sensorarchive.New(d.catalog, rack, &transfers.Air, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
 	return &parts{
 		data:       d,
@@ -132,6 +136,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
+		lending:    lending.New(config.Lending, secret, d.catalog, phones, transfers, copier),
 		logs:       logs,
 		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index, deliverer.Picture),
 		library: &library.Library{
@@ -149,13 +154,14 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			Gauge:    gauge.New(layers.direct, layers.spool),
 			Eraser: &eraser.Eraser{
 				Catalog: d.catalog, Rack: rack, Previews: previews, Drain: layers.drain, Fleet: phones,
-				Index: index, Similar: alike, Replicator: copier, Studio: renditions, Logs: logs, Keeper: keeper,
+				Index: index, Similar: alike, Replicator: copier, Studio: renditions, Cuts: highlights, Logs: logs, Keeper: keeper,
 			},
 			Finder:    finder,
 			Ingest:    in,
 			Uploads:   uploads,
 			Delivery:  deliverer,
 			Studio:    renditions,
+			Cuts:      highlights,
 			Shows:     broadcast.New(d.catalog, index, phones, transfers, renditions),
 			PublicURL: config.PublicURL,
 			SecureURL: config.SecureURL,

@@ -2,12 +2,14 @@ package ingest
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"os"
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/chunk"
+	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/storage/disk"
 )
 
@@ -20,6 +22,19 @@ func CheckSize(size int64) error {
 		return media.Errorf(media.ErrUnreadable, "the file is empty")
 	}
 	return nil
+}
+
+// recognise refuses what is not media by its first bytes, and returns all of the content.
+func recognise(content io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(sender{content})
+	head, err := buffered.Peek(probe.HeadSize)
+	if err == nil {
+		err = probe.Recognise(bytes.NewReader(head))
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+		return nil, err
+	}
+	return buffered, nil
 }
 
 // receive writes up to limit bytes to a new file among the incoming ones.

@@ -15,6 +15,7 @@ import (
 const (
 	Quality = "quality" // rates an item
 	Digest  = "digest"  // hashes its file again, and returns the digest
+	Crowd   = "crowd"   // maps a sensor log and no item; see package crowd
 )
 
 // Summary is a job whose result follows from an original alone, so that it is
@@ -32,7 +33,7 @@ type Summary struct {
 }
 
 // Summaries lists those jobs, in the order in which they run.
-var Summaries = []Summary{}
+var Summaries = []Summary{lookSummary}
 
 // Input is what a map has to work from.
 type Input struct {

@@ -52,7 +52,12 @@ func (l *Library) locate(caller access.Caller, it media.Item) Item {
 		located.Copies = append(located.Copies, Copy{Rack: media.ServerRack, Available: l.Delivery.ServerReachable(it)})
 	}
 	for _, lender := range it.Lenders {
-		located.Copies = append(located.Copies, l.copyOn(it, lender))
+		c := l.copyOn(it, lender)
+		// A lender who saw its own access point here could tell which item it holds.
+		if !caller.Owns(it.Audience) && !caller.Organises(it.Event) {
+			c.Rack = media.PhoneRack
+		}
+		located.Copies = append(located.Copies, c)
 	}
 	return located
 }

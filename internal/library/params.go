@@ -84,12 +84,12 @@ func (p *params) kinds() (kinds []media.Kind) {
 }
 
 // ids returns nil if none is given.
-func (p *params) ids() (ids []media.ItemID) {
-	for id := range strings.FieldsFuncSeq(strings.Join(p.values["id"], ","), func(r rune) bool { return r == ',' }) {
+func (p *params) ids(name string) (ids []media.ItemID) {
+	for id := range strings.FieldsFuncSeq(strings.Join(p.values[name], ","), func(r rune) bool { return r == ',' }) {
 		ids = append(ids, media.ItemID(strings.TrimSpace(id)))
 	}
 	if len(ids) > MaxLimit {
-		p.fail("id", "may name up to %d items", MaxLimit)
+		p.fail(name, "may name up to %d items", MaxLimit)
 	}
 	return ids
 }

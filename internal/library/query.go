@@ -34,6 +34,8 @@ var Parameters = []Parameter{
 	{"q", "string", "Words that each begin a word of the caption."},
 	{"favourite", "boolean", "If true, only the caller's favourites."},
 	{"id", "string", "Only the items with these ids, up to 1000, separated by commas."},
+	{"stack", "boolean", "If true, a burst or a set of near-duplicates is listed as the best of its matches, with the rest in behind. total still counts them all."},
+	{"stack_of", "string", "Only the items that stack with these, and themselves. It takes ids as id does."},
 	{"sort", "string", "time (the default; latest first), quality (best first) or distance (nearest first)."},
 	{"limit", "integer", "Items on a page: 50 by default, and never more than 1000."},
 	{"cursor", "string", "The next of the page before."},

@@ -42,7 +42,10 @@ func (l *Library) query(ctx context.Context, caller access.Caller, id media.Even
 	if q.Guests, err = l.guestsCalled(ctx, id, params["guest"]); err != nil {
 		return q, err
 	}
-	return q, l.singleOut(ctx, caller, &q, params)
+	if err := l.singleOut(ctx, caller, &q, params); err != nil {
+		return q, err
+	}
+	return q, l.stack(ctx, caller, &q, params)
 }
 
 func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Query) (Results, error) {
@@ -57,17 +60,29 @@ func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Qu
 	if err != nil {
 		return Results{}, err
 	}
-	items, err := l.Catalog.Items(ctx, page.IDs)
-	results := Results{Items: make([]Item, 0, len(items)), Total: page.Total, Next: l.Cursors.wrap(page.Next), Histogram: page.Histogram}
-	for _, it := range items {
-		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
-			results.Items = append(results.Items, l.locate(caller, it))
-		}
-	}
+	items, err := l.listed(ctx, caller, page.IDs)
 	if err != nil {
 		return Results{}, err
 	}
-	return results, l.markFavourites(ctx, caller, results.Items)
+	for i := range items {
+		items[i].Behind = page.Behind[items[i].ID]
+	}
+	return Results{Items: items, Total: page.Total, Next: l.Cursors.wrap(page.Next), Histogram: page.Histogram}, nil
+}
+
+// listed returns the items of one event that an index has found for the caller.
+func (l *Library) listed(ctx context.Context, caller access.Caller, ids []media.ItemID) ([]Item, error) {
+	found, err := l.Catalog.Items(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]Item, 0, len(found))
+	for _, it := range found {
+		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
+			items = append(items, l.locate(caller, it))
+		}
+	}
+	return items, l.markFavourites(ctx, caller, items)
 }
 
 // notHiddenFrom admits all but what an organiser has hidden, which its owner still finds.

@@ -13,7 +13,7 @@ import (
 // singleOut narrows a query by the parameters that name items: id and favourite.
 func (l *Library) singleOut(ctx context.Context, caller access.Caller, q *indexer.Query, values url.Values) error {
 	p := params{values: values}
-	ids, favourite := p.ids(), p.flag("favourite", false)
+	ids, favourite := p.ids("id"), p.flag("favourite", false)
 	if p.err != nil {
 		return p.err
 	}

@@ -11,6 +11,7 @@ each("[list=zones]", offerZones);
 each("[data-print]", offerPrint);
 each("[data-busy]", showBusy);
 each<HTMLElement>("[data-browse]", async (gallery) => (await import("./browse/browse")).browse(gallery));
+each<HTMLElement>("[data-similar]", async (page) => (await import("./similar")).enhance(page));
 each<HTMLButtonElement>("[data-here]", async (button) => (await import("./venue")).offerHere(button));
 each<HTMLFormElement>("[data-cards]", async (form) => (await import("./venue")).previewCards(form));
 each<HTMLFormElement>("[data-layout]", async (form) => (await import("./map/editor")).editLayout(form));

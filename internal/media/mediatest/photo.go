@@ -1,9 +1,7 @@
 package mediatest
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/color"
@@ -12,7 +10,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -52,13 +49,7 @@ func (p Photo) Bytes(t testing.TB) []byte {
 			img.SetRGBA(x, y, color.RGBA{R: uint8(x), G: uint8(64 + 128*((x/16+y/16)%2)), B: tint, A: 255})
 		}
 	}
-	var picture bytes.Buffer
-	if err := jpeg.Encode(&picture, img, nil); err != nil {
-		t.Fatal(err)
-	}
-	exif := append([]byte("Exif\x00\x00"), p.EXIF().Bytes()...)
-	header := binary.BigEndian.AppendUint16([]byte("\xff\xd8\xff\xe1"), uint16(2+len(exif)))
-	return slices.Concat(header, exif, picture.Bytes()[2:])
+	return JPEG(t, img, jpeg.DefaultQuality, p.EXIF())
 }
 
 // EXIF returns the photo's tags.

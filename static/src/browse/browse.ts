@@ -69,7 +69,7 @@ export function browse(gallery: HTMLElement): void {
 
   const reveal = (id: string) => grid.reach(grid.tiles.findIndex((tile) => tile.id === id));
   grid.list.addEventListener("click", (click) => {
-    const id = (click.target as Element).closest("a")?.parentElement?.dataset.id;
+    const id = (click.target as Element).closest(".tile")?.parentElement?.dataset.id;
     if (!id || !isPlain(click)) return;
     click.preventDefault();
     notePlace();

@@ -2,9 +2,11 @@
 
 /** One item of the grid. Only those near the screen are elements. */
 export interface Tile {
-  readonly id: string;
+  id: string;
   /** When it was shot, in Unix milliseconds. */
   readonly start: number;
+  /** The items that it stands for: itself, and the rest of its stack. */
+  items: string[];
   /** As the hub wrote it; empty once the item has been removed. */
   html: string;
   /** When the hub was asked for that, by performance.now. */
@@ -30,10 +32,11 @@ export function readPage(from: Document, asOf: number): Page {
   const next = from.querySelector("[rel=next]")?.getAttribute("href");
   return {
     document: from,
-    tiles: [...from.querySelectorAll<HTMLElement>("#grid > li")].map(({ dataset, outerHTML }) => ({
-      id: dataset.id ?? "",
-      start: Number(dataset.start),
-      html: outerHTML,
+    tiles: [...from.querySelectorAll<HTMLElement>("#grid > li")].map((li) => ({
+      id: li.dataset.id ?? "",
+      start: Number(li.dataset.start),
+      items: find<HTMLInputElement>(".pick", li).value.split(","),
+      html: li.outerHTML,
       asOf,
     })),
     total: Number(find("#total", from).dataset.total),

@@ -1,5 +1,5 @@
 import type { Grid, Place } from "./grid";
-import { fetchPage, find, type Page } from "./page";
+import { fetchPage, find, type Page, type Tile } from "./page";
 import type { Search } from "./search";
 
 /** Tiles to a request, while scrolling and at most. */
@@ -32,8 +32,13 @@ export class Results {
     return !this.pending;
   }
 
+  /** The tiles that are not gaps. */
+  tiles(): Tile[] {
+    return this.grid.tiles.filter((tile) => tile.html);
+  }
+
   ids(): string[] {
-    return this.grid.tiles.filter((tile) => tile.html).map((tile) => tile.id);
+    return this.tiles().map((tile) => tile.id);
   }
 
   /** Runs the search afresh. Until it is answered, the grid stays as it is. */

@@ -25,6 +25,11 @@ export class Search {
     return location.pathname === this.path;
   }
 
+  /** Whether bursts stack in it. The hub has the same rule. */
+  get stacked(): boolean {
+    return this.params.has("stack") ? this.get("stack") === "true" : !this.get("id") && !this.get("stack_of");
+  }
+
   get(name: string): string {
     return this.params.get(name) ?? "";
   }

@@ -1,8 +1,10 @@
 import type { Grid } from "./grid";
-import { find } from "./page";
+import { find, type Tile } from "./page";
 import type { Results } from "./results";
 
-/** Remembers which tiles are picked for a zip, since most of their checkboxes do not exist. */
+const itemsOf = (tiles: Tile[]) => tiles.flatMap((tile) => tile.items);
+
+/** Remembers which items are picked for a zip, since most of their checkboxes do not exist. A stack is picked whole. */
 export class Selection {
   private readonly mode = find<HTMLInputElement>("#selecting");
   private readonly form = find<HTMLFormElement>("#zip");
@@ -27,7 +29,7 @@ export class Selection {
     const [all, stop] = this.form.querySelectorAll<HTMLElement>("[type=button]");
     for (const button of [all, stop]) button?.removeAttribute("hidden");
     all?.addEventListener("click", async () => {
-      if ((await results.atLeast(this.most)) && this.active) this.set(results.ids(), true);
+      if ((await results.atLeast(this.most)) && this.active) this.set(itemsOf(results.tiles()), true);
     });
     stop?.addEventListener("click", () => this.mode.click());
     document.addEventListener("keydown", ({ key }) => key === "Escape" && this.active && this.mode.click());
@@ -41,9 +43,11 @@ export class Selection {
   /** With `through`, it takes in all since the last that was picked. */
   private pick(box: HTMLInputElement, through: boolean): void {
     const ids = this.results.ids();
-    const [at, before] = [ids.indexOf(box.value), through ? ids.indexOf(this.last) : -1];
-    this.set(before < 0 ? [box.value] : ids.slice(Math.min(at, before), Math.max(at, before) + 1), box.checked);
-    this.last = box.value;
+    const id = box.parentElement?.dataset.id ?? "";
+    const at = ids.indexOf(id);
+    const from = through && ids.includes(this.last) ? ids.indexOf(this.last) : at;
+    this.set(itemsOf(this.results.tiles().slice(Math.min(at, from), Math.max(at, from) + 1)), box.checked);
+    this.last = id;
   }
 
   /** Picks or drops items. */
@@ -60,6 +64,8 @@ export class Selection {
   }
 
   private tick(within: HTMLElement): void {
-    for (const box of within.querySelectorAll("input")) box.checked = this.picked.has(box.value);
+    for (const box of within.querySelectorAll("input")) {
+      box.checked = box.value.split(",").some((id) => this.picked.has(id));
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Message } from "../live";
 import type { Grid } from "./grid";
 import { find, type Page, swap, type Tile } from "./page";
+import { renew } from "./renew";
 import type { Results } from "./results";
 import { afterPause, type Search } from "./search";
 
@@ -8,6 +9,8 @@ import { afterPause, type Search } from "./search";
 const REST = 1500;
 /** Milliseconds between looks at what no message tells of: a phone that has left, or time passing. */
 const LOOK_AGAIN = 60_000;
+/** The tiles on the hub's first page. */
+const FIRST_PAGE = 50;
 
 /**
  * Keeps the grid current without moving what someone is looking at. A changed
@@ -58,8 +61,10 @@ export class Updates {
         if (removed.includes(tile.id)) tile.html = "";
       }
       this.grid.draw();
-      // With no filter and no other order, a change moves nothing, and check sees to its tile.
-      if (added.length + removed.length === 0 && `${this.search.query()}` === "") return;
+      // With no filter and no other order, a change can only restack. Below the first page, check sees to that.
+      const below = new Set(this.grid.tiles.slice(FIRST_PAGE).flatMap((tile) => tile.items));
+      const settled = added.length + removed.length === 0 && changed.every((id) => below.has(id));
+      if (settled && `${this.search.query()}` === "") return;
     } else {
       return;
     }
@@ -75,17 +80,12 @@ export class Updates {
 
   /** Has the tiles near the screen fetched again, once it is still, if they may have changed. */
   readonly check = afterPause(300, async () => {
-    const doubted = (tile: Tile) => tile.asOf < (this.changedAt.get(tile.id) ?? this.staleAt);
+    const doubted = (tile: Tile) => tile.items.some((id) => tile.asOf < (this.changedAt.get(id) ?? this.staleAt));
     const tiles = this.grid.near().filter(doubted);
     if (this.checking || tiles.length === 0) return;
     this.checking = true;
-    const asOf = performance.now();
-    const id = tiles.map((tile) => tile.id).join();
-    const page = await this.results.fetch(new URLSearchParams({ id, limit: `${tiles.length}` }));
+    await renew(tiles, this.search, this.results, this.grid);
     this.checking = false;
-    for (const tile of page ? tiles : []) {
-      Object.assign(tile, { asOf, html: page?.tiles.find((fresh) => fresh.id === tile.id)?.html ?? "" });
-    }
     this.grid.draw();
   });
 
@@ -110,13 +110,14 @@ export class Updates {
     if (!this.held) return;
 
     const shown = new Map(this.grid.tiles.map((tile) => [tile.id, tile]));
-    for (const { id, html, asOf } of page.tiles) {
+    for (const { id, items, html, asOf } of page.tiles) {
       const tile = shown.get(id);
-      if (tile && tile.asOf < asOf) Object.assign(tile, { html, asOf });
+      if (tile && tile.asOf < asOf) Object.assign(tile, { items, html, asOf });
     }
     this.grid.draw();
     // A new item is either in among the tiles of the first page, or shows only in the total.
-    const unknown = page.tiles.map((tile) => !shown.has(tile.id));
+    const known = new Set(this.grid.tiles.flatMap((tile) => tile.items));
+    const unknown = page.tiles.map((tile) => !known.has(tile.id));
     const among = this.results.complete ? unknown : unknown.slice(0, unknown.lastIndexOf(false) + 1 || undefined);
     const gaps = this.grid.tiles.length - this.results.ids().length;
     const count = Math.max(among.filter(Boolean).length, page.total - this.results.total + gaps);

@@ -1,0 +1,126 @@
+package library
+
+import (
+	"context"
+	"net/url"
+
+	"hyraxtube/internal/access"
+	"hyraxtube/internal/jobs"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/similar"
+)
+
+// DefaultMatches is how many similar items are given unless more are asked for.
+const DefaultMatches = 24
+
+// SimilarParameters lists what a search for similar items takes.
+var SimilarParameters = []Parameter{
+	{"by", "string", "picture or sound. The default is picture, unless the example has none."},
+	{"limit", "integer", "The most items to give: 24 by default, and never more than 100."},
+}
+
+// Sense is what of an example is compared.
+type Sense string
+
+// The senses.
+const (
+	ByPicture Sense = "picture"
+	BySound   Sense = "sound"
+)
+
+func (s Sense) job() string { return jobs.Look }
+
+// Likeness is what a search for similar items found.
+type Likeness struct {
+	By      Sense
+	Matches []Match // the best first
+	// Note says why nothing could be compared, if that is so.
+	Note string
+}
+
+// Match is an item, and how like the example it is.
+type Match struct {
+	Item
+	Grade similar.Grade
+}
+
+// likeQuery is the parameters of a search for similar items.
+type likeQuery struct {
+	by    Sense // or empty
+	limit int
+}
+
+func parseLike(values url.Values) (likeQuery, error) {
+	p := params{values: values}
+	q := likeQuery{Sense(p.text("by")), DefaultMatches}
+	if p.text("limit") != "" {
+		q.limit = min(p.limit(), similar.MaxMatches)
+	}
+	if q.by != "" && q.by != ByPicture && q.by != BySound {
+		p.fail("by", "%.40q is not picture or sound", q.by)
+	}
+	return q, p.err
+}
+
+// settle chooses the sense for an example of a kind.
+func (q *likeQuery) settle(kind media.Kind) error {
+	switch {
+	case kind == media.Photo && q.by == BySound:
+		return invalid("by", "a photo has no sound")
+	case kind == media.Audio && q.by == ByPicture:
+		return invalid("by", "a sound has no picture")
+	case kind == media.Audio:
+		q.by = BySound
+	case q.by == "":
+		q.by = ByPicture
+	}
+	return nil
+}
+
+// SimilarTo finds what is like an item, among the others of its event that the
+// caller may see.
+func (l *Library) SimilarTo(ctx context.Context, caller access.Caller, id media.ItemID, values url.Values) (Likeness, error) {
+	it, err := l.visible(ctx, caller, id)
+	if err != nil {
+		return Likeness{}, err
+	}
+	q, err := parseLike(values)
+	if err == nil {
+		err = q.settle(it.Kind)
+	}
+	if err != nil {
+		return Likeness{}, err
+	}
+	summaries, err := l.Catalog.Summaries(ctx, q.by.job(), []media.ItemID{id})
+	if err != nil {
+		return Likeness{}, err
+	}
+	summary, made := summaries[id]
+	if !made {
+		return Likeness{By: q.by, Note: "Its " + string(q.by) + " has not been measured yet. That is done on its phone or, failing that, once the server has a copy."}, nil
+	}
+	return l.like(ctx, caller, q, similar.Query{Event: it.Event, Except: it.Number}, summary)
+}
+
+// like finds what is like an example, given its summary.
+func (l *Library) like(ctx context.Context, caller access.Caller, q likeQuery, where similar.Query, summary []byte) (Likeness, error) {
+	found := Likeness{By: q.by}
+	if len(summary) == 0 {
+		found.Note = "It has no " + string(q.by) + " to compare."
+		return found, nil
+	}
+	where.Admit, where.Limit = notHiddenFrom(caller), q.limit
+	matches, err := l.Similar.Like(ctx, caller, where, q.by.job(), summary)
+	if err != nil {
+		return found, err
+	}
+	ids, grades := make([]media.ItemID, len(matches)), make(map[media.ItemID]similar.Grade, len(matches))
+	for i, m := range matches {
+		ids[i], grades[m.ID] = m.ID, m.Grade
+	}
+	items, err := l.listed(ctx, caller, ids)
+	for _, it := range items {
+		found.Matches = append(found.Matches, Match{it, grades[it.ID]})
+	}
+	return found, err
+}

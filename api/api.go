@@ -45,7 +45,7 @@ func New(lib *library.Library) http.Handler {
 	s.stream(s.liveOp(), s.live)
 	s.registerUploads()
 	huma.Register(s.spec, op("GET", "/items/{id}", "getItem", "Get an item"), s.getItem)
-	huma.Register(s.spec, op("PATCH", "/items/{id}", "editItem", "Change an item (owner)"), s.editItem)
+	huma.Register(s.spec, op("PATCH", "/items/{id}", "editItem", "Change an item (owner), or only its replication (organiser)"), s.editItem)
 	huma.Register(s.spec, op("DELETE", "/items/{id}", "deleteItem", "Delete an item (owner, organiser)"), s.deleteItem)
 	s.stream(contentOp(), s.content)
 	s.stream(renditionOp(), s.rendition)

@@ -18,6 +18,7 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/internal/sensorlog/crowd"
 	"hyraxtube/internal/sensorlog/logshare"
 	"hyraxtube/internal/sensorlog/logstore"
 	"hyraxtube/phoneagent/console"
@@ -25,6 +26,7 @@ import (
 	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/rules"
+	"hyraxtube/phoneagent/vault"
 )
 
 // Options say how to join an event. Hub, State, In and Out are required.
@@ -44,6 +46,10 @@ type Options struct {
 	SensorsStart string // when a log that names no time began; see logStart
 	// WithdrawSensors ends ShareSensors, and has the hub erase what it was sent.
 	WithdrawSensors bool
+	// StopLending sets Lend to nothing, and has the hub take its copies back.
+	StopLending bool
+	// OnMap ends OffMap.
+	OnMap bool
 
 	Listen string // HOST:PORT for viewers; by default a free port on the way to the hub
 
@@ -54,11 +60,15 @@ type Options struct {
 // agent is what the parts of a running agent have in common.
 type agent struct {
 	Options
-	console *console.Console
-	ledger  *ledger.Ledger
-	logs    *logstore.Store
-	sharer  logshare.Sharer
-	fitness *fitness.Monitor
+	console  *console.Console
+	ledger   *ledger.Ledger
+	logs     *logstore.Store
+	sharer   logshare.Sharer
+	surveyed crowd.Mapper
+	fitness  *fitness.Monitor
+	vault    *vault.Vault
+	// Lender makes each call a phonelink.Lender.
+	*vault.Lender
 
 	// review asks the publisher to judge every file afresh.
 	review chan struct{}
@@ -135,6 +145,9 @@ func (a *agent) run(ctx context.Context, dir string, described *phonelink.Welcom
 	if err := a.agree(ctx, m); err != nil {
 		return err
 	}
+	if err := a.openVault(dir); err != nil {
+		return err
+	}
 
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error { return link.run(ctx) })
@@ -159,13 +172,13 @@ func (a *agent) open(dir string) (closeAll func(), err error) {
 	if a.logs, err = logstore.Open(filepath.Join(dir, logsDir)); err != nil {
 		return nil, err
 	}
-	a.sharer.Store = a.logs
+	a.sharer.Store, a.surveyed.Store = a.logs, a.logs
 	return func() { _, _ = a.logs.Close(), a.fitness.Close() }, nil
 }
 
 // upkeep returns the loops that run beside the link, in Join and in Leave.
 func (a *agent) upkeep() []func(context.Context) {
-	return []func(context.Context){a.refreshTerms, a.gauge}
+	return []func(context.Context){a.refreshTerms, a.gauge, a.Lender.Watch}
 }
 
 // check refuses bad options, and makes the paths absolute.

@@ -63,6 +63,8 @@ func (a *agent) explain(m ledger.Membership, terms owner.Terms) {
 		say("You will be asked about each file.")
 	}
 	a.explainLog(r)
+	a.explainLending(r.Lend)
+	a.explainCrowd(r)
 	say("Originals are sent when they are wanted: %v.", terms)
 
 	held := map[rules.Reason]int{}

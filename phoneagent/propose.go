@@ -24,6 +24,10 @@ func (a *agent) propose(welcome *phonelink.Welcome) (ledger.Membership, error) {
 		Ask:   a.Ask,
 
 		ShareSensors: (a.ShareSensors || m.Rules.ShareSensors) && !a.WithdrawSensors,
+		OffMap:       (a.OffMap || m.Rules.OffMap) && !a.OnMap,
+	}
+	if !a.StopLending {
+		terms.Lend = cmp.Or(a.Lend, m.Rules.Lend)
 	}
 	// A folder that was agreed on may be unmounted; a new one may be misspelt.
 	if !m.Joined() || terms.Dir != m.Rules.Dir {

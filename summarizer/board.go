@@ -1,6 +1,7 @@
 package summarizer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -99,7 +100,7 @@ func (b *Board) begin(a Attempt) (end func(_ Ending, bytes int)) {
 	if b.running == nil {
 		b.running, b.tallies = map[*Attempt]bool{}, map[Kind]Tally{}
 	}
-	a.Began, a.Ending, b.running[&a] = time.Now(), Running, true
+	a.Began, a.Ending, b.running[&a] = cmp.Or(a.Began, time.Now()), Running, true
 	return func(ending Ending, bytes int) {
 		b.mu.Lock()
 		defer b.mu.Unlock()

@@ -58,6 +58,7 @@ func New(c *catalog.Catalog, rack storage.Rack, f *fleet.Fleet, t *transfer.Tran
 func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 	defer s.mapping.Wait()
 	s.mapping.Go(func() { s.keepSaved(ctx, period) })
+	s.mapping.Go(func() { s.keepSurveying(ctx, period) })
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for err := s.startMaps(ctx); ctx.Err() == nil; {

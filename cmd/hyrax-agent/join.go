@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"hyraxtube/internal/phonelink"
@@ -26,6 +29,7 @@ For several events at once, run it once for each.`,
 			}
 			o.State, o.In, o.Out = *state, cmd.InOrStdin(), cmd.OutOrStdout()
 			o.WithdrawSensors = cmd.Flags().Changed("share-sensors") && !o.ShareSensors
+			o.OnMap = cmd.Flags().Changed("off-map") && !o.OffMap
 			if cmd.Flags().Changed("off-wall") {
 				o.OffWall = &offWall
 			}
@@ -36,6 +40,7 @@ For several events at once, run it once for each.`,
 	flags.StringVar(&o.Dir, "dir", "", "the camera `folder` (default: the one agreed before, or the usual one)")
 	flags.StringVar(&o.Name, "name", "", "the `name` that other guests see, taken on first joining (default: a random one)")
 	flags.BoolVar(&offWall, "off-wall", false, "keep your clips off the big screen; =false allows them again (default: as chosen before)")
+	flags.BoolVar(&o.OffMap, "off-map", false, "send nothing for the crowd maps; =false sends again (default: as chosen before)")
 	flags.BoolVar(&o.Yes, "yes", false, "agree without being asked")
 	flags.BoolVar(&o.Ask, "ask", false, "ask before sharing each file")
 	flags.IntVar(&o.Hours, "hours", 0, "share and sense for `N` hours either side of first joining (default: as agreed before, or 12)")
@@ -44,6 +49,14 @@ For several events at once, run it once for each.`,
 	flags.BoolVar(&o.ShareSensors, "share-sensors", false,
 		"give the organiser the sensor log of the event; =false withdraws it (default: as agreed before, or not)")
 	flags.StringVar(&o.Listen, "listen", "", "the `host:port` for viewers nearby (default: a free port on the way to the hub)")
+	flags.Func("lend", "lend this `size` of storage, such as 2GB, for other guests' encrypted copies; 0 stops (default: as agreed before, or 0)",
+		func(text string) error {
+			size, err := humanize.ParseBytes(text)
+			if o.Lend, o.StopLending = int64(size), size == 0; err != nil || o.Lend < 0 {
+				return errors.New("give a size such as 2GB, or 0")
+			}
+			return nil
+		})
 	termsFlags(flags, &o.Owner)
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 var forgetGuest = []string{
 	`DELETE FROM credentials WHERE guest = ?1 AND event = ?2`,
 	`DELETE FROM cues WHERE guest = ?1 AND event = ?2`,
+	`DELETE FROM crowd_counted WHERE event = ?2 AND phone IN (SELECT id FROM phones WHERE guest = ?1)`,
 	`DELETE FROM links WHERE guest = ?1 AND event = ?2`,
 	`DELETE FROM links WHERE event = ?2 AND purpose = 'share' AND subject IN (SELECT id FROM items WHERE guest = ?1)`,
 	`DELETE FROM reports WHERE event = ?2 AND item IN (SELECT id FROM items WHERE guest = ?1)`,

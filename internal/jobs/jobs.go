@@ -33,7 +33,7 @@ type Summary struct {
 }
 
 // Summaries lists those jobs, in the order in which they run.
-var Summaries = []Summary{lookSummary}
+var Summaries = []Summary{soundSummary, lookSummary}
 
 // Input is what a map has to work from.
 type Input struct {

@@ -48,6 +48,10 @@ type Phone interface {
 	// LogPages returns pages of that log. It is media.ErrTooFast while the phone
 	// has better uses for the air or its battery.
 	LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error)
+	// LogOutline describes an hour of that log as text.
+	LogOutline(ctx context.Context, ask logshare.Ask) (logshare.Outline, error)
+	// MapCrowd answers a crowd.Ask, with nothing if its owner keeps off the maps.
+	MapCrowd(ctx context.Context, question []byte) ([]byte, error)
 }
 
 // Serve answers the hub until the call or ctx ends.
@@ -108,6 +112,8 @@ func routes(phone Phone, clock func() time.Time) http.Handler {
 	})
 	route("POST /log/offer", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerLogOffer(r, phone) })
 	route("POST /log/pages", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerLogPages(r, phone) })
+	route("POST /log/outline", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerLogOutline(r, phone) })
+	route("POST /log/crowd", func(r *http.Request, _ media.Digest) ([]byte, error) { return answerCrowd(r, phone) })
 	route("GET /files/{file}/preview", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Preview(file) })
 	route("GET /files/{file}/hashes", func(_ *http.Request, file media.Digest) ([]byte, error) { return phone.Hashes(file) })
 	route("POST /files/{file}/doubt", func(_ *http.Request, file media.Digest) ([]byte, error) { return nil, phone.Doubt(file) })

@@ -63,6 +63,9 @@ func (a *answers) Withheld() error {
 
 // Map measures nothing unless the test says what.
 func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, error) {
+	if job == jobs.Digest && a.file(d).Map == nil {
+		return a.file(d).rehash(ctx)
+	}
 	if job != jobs.Quality && job != jobs.Digest {
 		if summary, ok := a.file(d).Summaries[job]; ok {
 			return summary, nil
@@ -73,6 +76,15 @@ func (a *answers) Map(ctx context.Context, job string, d media.Digest) ([]byte, 
 		return run()
 	}
 	return jobs.Map(ctx, job, jobs.Input{Facts: media.Facts{Kind: media.Audio}})
+}
+
+func (f *File) rehash(ctx context.Context) ([]byte, error) {
+	src, err := media.OpenFile(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer src.Close()
+	return jobs.Map(ctx, jobs.Digest, jobs.Input{Source: src})
 }
 
 func (a *answers) Doubt(media.Digest) error {
@@ -100,4 +112,11 @@ func Measured(t testing.TB, shake float64) []byte {
 	})
 	Must(t, err)
 	return result
+}
+
+func (a *answers) MapCrowd(ctx context.Context, question []byte) ([]byte, error) {
+	if a.Crowd == nil {
+		return nil, nil
+	}
+	return a.Crowd(ctx, question)
 }

@@ -26,8 +26,15 @@ type Phone struct {
 	// Offer and Pages answer for its sensor log. Without them it shares none.
 	Offer func(context.Context, logshare.Watch) (logshare.Offer, error)
 	Pages func(context.Context, logshare.Ask) ([]logshare.Page, error)
+	// Outline is asked only by a hub that shows its phones to Hadoop.
+	Outline func(context.Context, logshare.Ask) (logshare.Outline, error)
+	// Crowd answers for the crowd maps. Without it the phone keeps off them.
+	Crowd func(ctx context.Context, question []byte) ([]byte, error)
+	// Lender keeps other guests' copies. Lend sets an honest one, which a test may wrap.
+	Lender phonelink.Lender
 
 	t      testing.TB
+	state  string // of its vault
 	hangUp func()
 
 	mu      sync.Mutex // guards what follows
@@ -97,7 +104,7 @@ func (p *Phone) Call(e Event) (phonelink.Welcome, error) {
 	}
 	link.Clock = func() time.Time { return time.Now().Add(p.Ahead) }
 	var serving sync.WaitGroup
-	serving.Go(func() { link.Serve(p.t.Context(), &answers{Phone: p}) })
+	serving.Go(func() { link.Serve(p.t.Context(), p.answering()) })
 	p.hangUp = func() {
 		_ = link.Close()
 		serving.Wait()
@@ -150,6 +157,10 @@ func (a *answers) LogOffer(ctx context.Context, w logshare.Watch) (logshare.Offe
 
 func (a *answers) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page, error) {
 	return a.Pages(ctx, ask)
+}
+
+func (a *answers) LogOutline(ctx context.Context, ask logshare.Ask) (logshare.Outline, error) {
+	return a.Outline(ctx, ask)
 }
 
 // Heard returns the notices that the phone has had, and how often it was doubted.

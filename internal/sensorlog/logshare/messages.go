@@ -59,7 +59,7 @@ type Ask struct {
 }
 
 // Marshal encodes a message whose parts have a fixed size.
-func Marshal[M Watch | Ask | Offer | Sums](message M) []byte {
+func Marshal[M Watch | Ask | Offer | Sums | Outline](message M) []byte {
 	data, _ := binary.Append(nil, binary.LittleEndian, message) // it fails only on other types
 	return data
 }

@@ -15,8 +15,8 @@ const (
 	// settling is how long after its end a minute is offered. By then a log that
 	// is being written has all of it, so its pages cross the air once.
 	settling = 15 * time.Second
-	// maxOffset keeps a hub's numbers from overflowing.
-	maxOffset = 100 * 365 * 24 * time.Hour
+	// MaxOffset keeps a hub's numbers from overflowing.
+	MaxOffset = 100 * 365 * 24 * time.Hour
 )
 
 // Sharer is the phone's side. Its scopes are by the phone's clock.
@@ -38,7 +38,7 @@ type version struct {
 func (s *Sharer) Offer(ctx context.Context, scope Scope, w Watch) (Offer, error) {
 	for {
 		changed := s.Store.Changed()
-		now, next := scope.settled(w.Offset)
+		now, next := scope.Settled(w.Offset)
 		offer, err := s.offer(ctx, now, w.Offset)
 		if err != nil || !w.Wait || offer.Sum() != w.Known {
 			return offer, err
@@ -52,9 +52,9 @@ func (s *Sharer) Offer(ctx context.Context, scope Scope, w Watch) (Offer, error)
 	}
 }
 
-// settled cuts a scope short at the last minute that is ready, and returns how
+// Settled cuts a scope short at the last minute that is ready, and returns how
 // soon there will be another.
-func (s Scope) settled(offset time.Duration) (Scope, time.Duration) {
+func (s Scope) Settled(offset time.Duration) (Scope, time.Duration) {
 	now := time.Now().Add(-settling)
 	end := now.Add(-offset).Truncate(time.Minute).Add(offset)
 	if end.Before(s.To) {
@@ -64,7 +64,7 @@ func (s Scope) settled(offset time.Duration) (Scope, time.Duration) {
 }
 
 func (s *Sharer) offer(ctx context.Context, scope Scope, offset time.Duration) (offer Offer, err error) {
-	if offset.Abs() > maxOffset {
+	if offset.Abs() > MaxOffset {
 		return nil, media.Errorf(media.ErrInvalid, "the clocks are too far apart")
 	}
 	s.mu.Lock()
@@ -114,7 +114,7 @@ func (s *Sharer) sums(ctx context.Context, scope Scope, offset time.Duration, ho
 
 // Pages answers an Ask.
 func (s *Sharer) Pages(ctx context.Context, scope Scope, a Ask) (pages []Page, err error) {
-	scope, _ = scope.settled(a.Offset)
+	scope, _ = scope.Settled(a.Offset)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, sums, err := s.sums(ctx, scope, a.Offset, a.Hour)

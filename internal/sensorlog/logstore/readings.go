@@ -61,8 +61,14 @@ func sampleRow(at int64, x, y, z float32) Row {
 
 // Sample reads a row of Samples, with T counted from origin.
 func (r Row) Sample(origin int64) sensorlog.Sample {
-	axis := func(i int) float32 { return float32(float64(r.Values[i]) / perAcceleration) }
-	return sensorlog.Sample{T: time.Duration(r.At - origin), X: axis(0), Y: axis(1), Z: axis(2)}
+	x, y, z := r.Acceleration()
+	return sensorlog.Sample{T: time.Duration(r.At - origin), X: float32(x), Y: float32(y), Z: float32(z)}
+}
+
+// Acceleration reads a row of Samples in m/s², to the last stored digit.
+func (r Row) Acceleration() (x, y, z float64) {
+	axis := func(i int) float64 { return float64(r.Values[i]) / perAcceleration }
+	return axis(0), axis(1), axis(2)
 }
 
 func fixRow(at int64, lat, lon, accuracy float64) Row {

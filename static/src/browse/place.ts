@@ -1,6 +1,7 @@
 import { api } from "../api";
 import type { Circle, Point, VenueMap } from "../map/map";
 import { canLocate, locate } from "../position";
+import { CrowdLayers } from "./crowd";
 import { find } from "./page";
 import { afterPause, type Search } from "./search";
 
@@ -20,6 +21,7 @@ export class PlacePicker {
   private readonly toggle = find("#show-map");
   private readonly hint = find(".hint", this.panel);
   private map?: Promise<VenueMap>;
+  private readonly layers?: CrowdLayers;
   /** The circle and the markers that the map has, and what to say of the markers that it lacks. */
   private drawn = "";
   private marked = { query: "", at: 0 };
@@ -32,6 +34,7 @@ export class PlacePicker {
     private readonly search: Search,
     private readonly eventID: string,
   ) {
+    if (document.getElementById("crowd")) this.layers = new CrowdLayers(search, eventID, () => this.show());
     const near = find("#near-me");
     near.hidden = this.toggle.hidden = false;
     near.addEventListener("click", () => this.nearMe(find("span", near)));
@@ -47,7 +50,7 @@ export class PlacePicker {
         this.map = undefined;
         throw error;
       });
-      await this.mark(map);
+      await Promise.all([this.mark(map), this.layers?.show(map)]);
     } catch {
       this.hint.textContent = "The map cannot be loaded. Close it and try again.";
     }

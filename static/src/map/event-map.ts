@@ -1,10 +1,11 @@
 import type * as L from "leaflet";
 import { Ground, toLatLng } from "./ground";
 import { handle, Ring, toggle } from "./handles";
-import type { Layout, VenueMap } from "./map";
+import type { Layout, Square, VenueMap } from "./map";
 import { Markers } from "./markers";
 import { PlanPicture } from "./plan";
 import { type Circle, crowdOf, distance, type Point } from "./projection";
+import { Squares } from "./squares";
 
 /** Returns the area that a layout's map opens on: the plan and sections, or else the venue. */
 export function areaOf({ venue, plan, sections }: Layout): Circle | undefined {
@@ -20,6 +21,7 @@ export class EventMap implements VenueMap {
   private readonly reach: Ring;
   private readonly pin: L.Marker;
   private readonly markers: Markers;
+  private readonly squares: Squares;
   private onPin?: (point: Point) => void;
   private onCentre?: (point: Point) => void;
 
@@ -40,6 +42,7 @@ export class EventMap implements VenueMap {
     }
     this.reach = new Ring(ground, "reach");
     this.markers = new Markers(ground);
+    this.squares = new Squares(ground);
     this.pin = handle(ground, "pin", "Move the pin", (to, done) => done && this.onPin?.(to));
     ground.onPick = (point) => (this.onPin ?? this.onCentre)?.(point);
   }
@@ -81,6 +84,10 @@ export class EventMap implements VenueMap {
     const crowd = this.placed ? undefined : crowdOf(points);
     if (crowd) this.ground.show(crowd);
     this.markers.set(points, onClick);
+  }
+
+  setSquares(squares: Square[]): void {
+    this.squares.set(squares);
   }
 
   close(): void {

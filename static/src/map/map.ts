@@ -25,6 +25,15 @@ export interface Layout {
   sections: Section[];
 }
 
+/** One cell of a crowd map. */
+export interface Square {
+  southWest: Point;
+  northEast: Point;
+  /** From 0, the lightest, to 4. */
+  shade: number;
+  label: string;
+}
+
 export interface VenueMap {
   readonly layout: Layout;
   /** False until the event, a circle, a pin or a marker says where the map is. Till then nothing can be picked. */
@@ -35,6 +44,7 @@ export interface VenueMap {
   setPin(point: Point | null, onChange?: (point: Point) => void): void;
   /** Markers that would overlap become one, which zooms in until it cannot, and then gives onClick all of them. */
   setMarkers<P extends Point>(points: P[], onClick?: (point: P, together: P[]) => void): void;
+  setSquares(squares: Square[]): void;
   close(): void;
 }
 

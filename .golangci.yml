@@ -55,9 +55,9 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:
           list-mode: lax
-          files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{airtime,catalog,storage,phonelink}/**"]
+          files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{airtime,catalog,montage,storage,phonelink}/**"]
           deny: [{pkg: hyraxtube/, desc: row 1 imports only row 0 and its own subpackages}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage]
+          allow: [hyraxtube/internal/montage, hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage]
         row-2:
           list-mode: lax
           files: ["!$test", "**/internal/access/**"]
@@ -67,7 +67,7 @@ linters:
           list-mode: lax
           files: ["!$test", "**/indexer/**", "**/internal/{fleet,jobs,live}/**"]
           deny: [{pkg: hyraxtube/, desc: row 3 imports only rows 0 to 2}]
-          allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer/]
+          allow: [hyraxtube/internal/montage, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer/]
         row-4:
           list-mode: lax
           files: ["!$test", "**/internal/transfer/**"]
@@ -75,9 +75,9 @@ linters:
           allow: [hyraxtube/internal/jobs, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/airtime, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
-          files: ["!$test", "**/internal/{ingest,delivery,replicator,sensorarchive}/**", "**/summarizer/**"]
+          files: ["!$test", "**/internal/{ingest,delivery,moments,replicator,lending,sensorarchive}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
-          allow: [hyraxtube/internal/placement, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
+          allow: [hyraxtube/internal/montage, hyraxtube/internal/placement, hyraxtube/internal/sealed, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
         phone:
           list-mode: lax
           files: ["!$test", "**/phoneagent/**", "**/cmd/hyrax-agent/**"]

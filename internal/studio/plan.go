@@ -4,7 +4,6 @@ import (
 	"image"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -49,6 +48,8 @@ type videoPlan struct {
 	bits        int
 	deinterlace bool
 	space       *colour.Space // to convert from, if any
+	// frameIn, for a shot of a cut, adds to the filters that make the picture.
+	frameIn func(filters string) string
 }
 
 type soundPlan struct {
@@ -70,7 +71,7 @@ func decide(o Order, facts media.Facts, size int64, tracks []ffmpeg.Stream) (p p
 	seconds := max(facts.Duration.Seconds(), 1)
 	keep := !o.isExcerpt() && size < maxBytes*9/10 && float64(size)*8/seconds <= float64(limit.copiedBits)
 
-	if t, ok := choose(tracks, isSound); ok {
+	if t, ok := ffmpeg.SoundTrack(tracks); ok {
 		p.sound = &soundPlan{track: t.Index, copy: true}
 		// At the low size a track's own bit rate matters, and is not known.
 		if !keep || o.Size == Low || t.Codec != "aac" || t.Profile != "LC" || t.Channels > 2 {
@@ -83,7 +84,7 @@ func decide(o Order, facts media.Facts, size int64, tracks []ffmpeg.Stream) (p p
 		return p, nil
 	}
 
-	t, ok := choose(tracks, isVideo)
+	t, ok := ffmpeg.VideoTrack(tracks)
 	if !ok || facts.Width <= 0 || facts.Height <= 0 {
 		return p, errNoTrack
 	}
@@ -100,26 +101,6 @@ func decide(o Order, facts media.Facts, size int64, tracks []ffmpeg.Stream) (p p
 		p.video = &videoPlan{track: t.Index, copy: true}
 	}
 	return p, nil
-}
-
-// choose returns the track of a kind that a player would: the first that is
-// enabled or, failing that, the first.
-func choose(tracks []ffmpeg.Stream, is func(ffmpeg.Stream) bool) (ffmpeg.Stream, bool) {
-	tracks = slices.DeleteFunc(slices.Clone(tracks), func(t ffmpeg.Stream) bool { return !is(t) })
-	if len(tracks) == 0 {
-		return ffmpeg.Stream{}, false
-	}
-	return tracks[max(slices.IndexFunc(tracks, func(t ffmpeg.Stream) bool { return t.Disposition.Default != 0 }), 0)], true
-}
-
-func isVideo(t ffmpeg.Stream) bool {
-	return t.Type == "video" && t.Codec != "" && t.Disposition.Cover == 0
-}
-
-// isSound passes over what ffmpeg can name and not decode, such as an iPhone's spatial sound.
-func isSound(t ffmpeg.Stream) bool {
-	decodable := []string{"aac", "opus", "vorbis", "mp3", "mp2", "amr_nb", "amr_wb", "qcelp", "alac", "flac", "ac3", "eac3"}
-	return t.Type == "audio" && t.Channels > 0 && (slices.Contains(decodable, t.Codec) || strings.Contains(t.Codec, "pcm_"))
 }
 
 // fit scales a frame down to lie within box, turned whichever way the frame

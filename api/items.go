@@ -20,7 +20,7 @@ type item struct {
 	Named         []media.GuestID      `json:"named,omitempty" doc:"With the visibility named, who they are. Only its owner is told."`
 	PlaceHidden   bool                 `json:"place_hidden" doc:"Whether its place, and so its original, is kept from all but its owner"`
 	Review        *media.Review        `json:"review" doc:"pending, approved or hidden; null if the organisers have had no say"`
-	Replication   int                  `json:"replication" doc:"The copies wanted, the owner's included. At 2 or more the server rack holds one."`
+	Replication   int                  `json:"replication" doc:"The copies now wanted, the owner's included: the most that its owner, an organiser or its viewers call for. At 2 or more the server rack holds one, if it has room."`
 	Kind          media.Kind           `json:"kind" enum:"photo,video,audio"`
 	ContentType   string               `json:"content_type"`
 	Size          int64                `json:"size" doc:"Bytes"`

@@ -74,6 +74,10 @@ func (f form) edit() library.Edit {
 	if f.Has("caption") && !f.untouched("caption") {
 		edit.Caption = new(f.Get("caption"))
 	}
+	if f.Has("replication") {
+		copies, _ := strconv.Atoi(f.Get("replication")) // what is no number is refused as 0 is
+		edit.Replication = &copies
+	}
 	if hidden, err := strconv.ParseBool(f.Get("place_hidden")); err == nil && !f.untouched("place_hidden") {
 		edit.PlaceHidden = &hidden
 	}

@@ -22,6 +22,7 @@ var funcs = template.FuncMap{
 	"number":    func(n int) string { return humanize.Comma(int64(n)) },
 	"roleName":  roleName,
 
+	"maxCopies":    func() int { return library.MaxReplication },
 	"maxCaption":   func() int { return media.MaxCaptionLen },
 	"maxEventName": func() int { return library.MaxEventName },
 	"maxGuestName": func() int { return library.MaxGuestName },

@@ -11,7 +11,7 @@ import (
 // ownItem is an item as its owner's list shows it.
 type ownItem struct {
 	item
-	// Safe means that the server rack holds all of it.
+	// Safe means that the server rack holds all of it, and will not evict it.
 	Safe   bool
 	sealed bool
 }
@@ -40,6 +40,8 @@ func (it ownItem) Whereabouts() remark {
 		return remark{"server", "Safe on the server, and on " + phone}
 	case it.Safe:
 		return remark{"server", "Safe on the server"}
+	case it.OnServer && it.OnPhone && !it.Pinned():
+		return remark{"phone", "On " + phone + ", and on the server while it has room"}
 	case it.OnServer:
 		return remark{"phone", "The photo is safe on the server; its motion is only on your phone"}
 	case it.Available && coming:

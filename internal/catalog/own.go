@@ -14,9 +14,9 @@ type Standing struct {
 	ID         media.ItemID
 	Visibility media.Visibility
 	Review     media.Review
-	// Safe means that the server rack holds it, and both halves if it is a Live Photo.
+	// Safe means that the server rack holds it for good, and both halves if it is a Live Photo.
 	Safe bool
-	// Coming means that it is wanted there.
+	// Coming means that someone has asked for it to be there.
 	Coming bool
 }
 
@@ -25,7 +25,8 @@ func (r reads) Standings(ctx context.Context, guest media.GuestID) ([]Standing, 
 	return all(ctx, r, func(rows *sql.Rows) (s Standing, err error) {
 		err = rows.Scan(&s.ID, &s.Visibility, &s.Review, &s.Safe, &s.Coming)
 		return s, err
-	}, `SELECT id, visibility, review, on_server AND (pair = '' OR coalesce((SELECT on_server FROM items WHERE id = i.pair), 1)), wanted OR asked > 1 OR demand > 1
+	}, `SELECT id, visibility, review, on_server AND (wanted OR asked > 1 OR uploaded OR NOT on_phone)
+		AND (pair = '' OR coalesce((SELECT on_server FROM items WHERE id = i.pair), 1)), wanted OR asked > 1
 		FROM items i WHERE guest = ? AND state = 'live' AND (pair = '' OR kind = 'photo') ORDER BY starts DESC, number DESC`, guest)
 }
 

@@ -121,6 +121,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
+	in.Unmended = copier.Unmended
 	deliverer := delivery.New(d.catalog, phones, transfers, previews, config.VenueNets, copier.Viewed)
 	renditions, err := studio.New(d.catalog, transfers, copier.Use, d.path(renditionsDir), cmp.Or(config.RenditionCache, DefaultRenditionCache))
 	if err != nil {

@@ -21,6 +21,9 @@ type Ingest struct {
 
 	// Copying has an item's lock held by whoever changes its file on the server rack.
 	Copying storage.Locks
+	// Unmended, if set before the first upload, reports whether an item's server
+	// copy is known to be bad. An upload of the same file then replaces it.
+	Unmended func(media.ItemID) bool
 }
 
 // New returns an Ingest that receives uploads in the directory incoming. It

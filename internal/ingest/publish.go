@@ -28,7 +28,7 @@ func (u *Upload) Publish(ctx context.Context) (it media.Item, created bool, err 
 			return it, created, err
 		}
 	}
-	if !it.OnServer || !it.Uploaded {
+	if u.ingest.lacks(it) || !it.Uploaded {
 		if it, err = u.addCopy(ctx, it); err != nil {
 			return it, false, err
 		}
@@ -94,17 +94,21 @@ func (u *Upload) addCopy(ctx context.Context, it media.Item) (media.Item, error)
 	if err != nil {
 		return it, err
 	}
-	if !it.OnServer {
+	if u.ingest.lacks(it) {
 		if err := u.store(ctx, it); err != nil {
 			return it, err
 		}
 	}
-	stored := !it.OnServer
 	kept, err := u.ingest.catalog.Update(ctx, it.ID, func(it *media.Item) error {
-		it.OnServer, it.Uploaded, it.Damaged = it.OnServer || stored, true, false
+		it.OnServer, it.Uploaded, it.Damaged = true, true, false
 		return nil
 	})
 	return kept, u.clearIfGone(ctx, it, err)
+}
+
+// lacks reports whether the server rack has no good copy of an item.
+func (in *Ingest) lacks(it media.Item) bool {
+	return !it.OnServer || in.Unmended != nil && in.Unmended(it.ID)
 }
 
 // addLog gives an item the log that came with a later upload of it.

@@ -7,9 +7,6 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// MaxReplication is the most copies that an owner can ask for.
-const MaxReplication = 10
-
 // Edit is a change to an item. A nil field is left as it is.
 type Edit struct {
 	Caption     *string
@@ -31,8 +28,8 @@ func (e Edit) apply(it *media.Item) (err error) {
 		it.PlaceHidden = *e.PlaceHidden
 	}
 	if n := e.Replication; n != nil {
-		if *n < 1 || *n > MaxReplication {
-			return invalid("replication", "must be from 1 to %d", MaxReplication)
+		if err := checkReplication(*n); err != nil {
+			return err
 		}
 		it.Asked = *n
 	}
@@ -87,12 +84,15 @@ func (l *Library) editor(ctx context.Context, caller access.Caller, id media.Eve
 	}, err
 }
 
-// Edit changes an item of the caller's.
+// Edit changes an item of the caller's. Of another's, an organiser can change only the replication.
 func (l *Library) Edit(ctx context.Context, caller access.Caller, id media.ItemID, edit Edit) (Item, error) {
 	it, err := l.visible(ctx, caller, id)
 	if err != nil {
 		return Item{}, err
 	} else if !caller.Owns(it.Audience) {
+		if caller.Organises(it.Event) && edit.onlyReplication() {
+			return l.order(ctx, caller, id, *edit.Replication)
+		}
 		return Item{}, refuse(caller, it, "only its owner can change an item")
 	}
 	apply, err := l.editor(ctx, caller, it.Event, edit)

@@ -56,8 +56,9 @@ func (l *Library) Collection(ctx context.Context, caller access.Caller, id media
 	return c, err
 }
 
-func collectable(it media.Item) bool {
-	return it.State == media.Live && !it.OnServer && it.Visibility != media.Private && it.Review != media.Hidden
+// archived reports whether an item belongs in the archive that the organiser takes home.
+func archived(it media.Item) bool {
+	return it.State == media.Live && it.Visibility != media.Private && it.Review != media.Hidden
 }
 
 // Missing returns the first of a guest's items that Collection counts as missing.
@@ -67,15 +68,15 @@ func (l *Library) Missing(ctx context.Context, caller access.Caller, id media.Ev
 	}
 	items, err := l.Catalog.ItemsOnlyOnPhones(ctx, guest, maxMissingNamed)
 	for _, it := range items {
-		if it.Event == id && collectable(it) {
+		if it.Event == id && archived(it) {
 			missing = append(missing, l.locate(caller, it))
 		}
 	}
 	return missing, err
 }
 
-// Collect wants all that is missing. Phones that are here begin to send at once,
-// and the others when they return.
+// Collect wants all that is missing, and keeps what the server rack has from being
+// evicted. Phones that are here begin to send at once, and the others when they return.
 func (l *Library) Collect(ctx context.Context, caller access.Caller, id media.EventID) error {
 	if _, err := l.Organised(ctx, caller, id); err != nil {
 		return err
@@ -88,12 +89,12 @@ func (l *Library) Collect(ctx context.Context, caller access.Caller, id media.Ev
 		}
 		var ids []media.ItemID
 		for _, it := range items {
-			if after = it.Number; collectable(it) && !it.Wanted {
+			if after = it.Number; archived(it) && !it.Wanted && (!it.OnServer || !it.Uploaded) {
 				ids = append(ids, it.ID)
 			}
 		}
 		if _, err := l.changeAll(ctx, ids, func(it *media.Item) error {
-			it.Wanted = it.Wanted || collectable(*it)
+			it.Wanted = it.Wanted || archived(*it)
 			return nil
 		}); err != nil {
 			return err

@@ -74,7 +74,7 @@ func (c consequences) collects() bool {
 // already is left alone, since its owner may have chosen to show its place.
 func (c consequences) apply(it *media.Item) bool {
 	hide := !it.PlaceHidden && c.after.Outside(it.Place) && !c.before.Outside(it.Place)
-	want := !it.Wanted && !it.OnServer && c.collects()
+	want := !it.Wanted && (!it.OnServer || !it.Uploaded) && c.collects()
 	it.PlaceHidden, it.Wanted = it.PlaceHidden || hide, it.Wanted || want
 	return hide || want
 }

@@ -69,15 +69,16 @@ func LaneOf(d Due, going bool) Lane {
 type Slot struct {
 	Rack string
 	Lane Lane
+	// Failing sets apart the phones whose last copy failed, which may well stall again.
+	Failing bool
 }
 
 // Offer is the item that a phone would send next.
 type Offer struct {
 	Due
 	Slot
-	Phone   media.PhoneID
-	Item    media.ItemID
-	Failing bool // its phone's last copy failed
+	Phone media.PhoneID
+	Item  media.ItemID
 }
 
 // Start returns the offers to take up, the most pressing first, given the slots
@@ -88,7 +89,7 @@ type Offer struct {
 func Start(offers []Offer, taken map[Slot]int) (started []Offer) {
 	const perLane, handovers, phonesPerPoint = 4, 16, 64
 	slices.SortFunc(offers, func(a, b Offer) int {
-		return cmp.Or(cmp.Compare(a.Lane, b.Lane), trueFirst(b.Failing, a.Failing), Sooner(a.Due, b.Due))
+		return cmp.Or(cmp.Compare(a.Lane, b.Lane), Sooner(a.Due, b.Due))
 	})
 	unplaced := 0
 	for _, o := range offers {

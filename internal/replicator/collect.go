@@ -10,9 +10,18 @@ import (
 	"hyraxtube/internal/placement"
 )
 
+// A copy that takes longer than patience leaves its slot to the next, so that a
+// few slow phones or huge files hold up no others. That goes for maxOverdue of
+// them in each lane: where everything is slow, starting more would not help.
+const (
+	patience   = 15 * time.Second
+	maxOverdue = 8
+)
+
 // sending is a copy that a phone is sending.
 type sending struct {
 	placement.Slot
+	began   time.Time
 	giveWay context.CancelFunc
 }
 
@@ -43,7 +52,7 @@ func (r *Replicator) collect(ctx context.Context) {
 		for _, o := range placement.Start(r.preempt(offers, busy)) {
 			if e, ok := r.queue.claim(o.Item); ok {
 				copying, giveWay := context.WithCancel(ctx)
-				busy[o.Phone] = sending{o.Slot, giveWay}
+				busy[o.Phone] = sending{o.Slot, began, giveWay}
 				go func() {
 					defer func() { ended <- o.Phone }()
 					defer giveWay()
@@ -61,7 +70,7 @@ func (r *Replicator) collect(ctx context.Context) {
 			drain(ended, busy)
 		case <-r.queue.forPhones:
 		case <-fleetChanged:
-		case <-time.After(wait):
+		case <-time.After(min(wait, patience/3)):
 		case <-ctx.Done():
 		}
 	}
@@ -90,9 +99,13 @@ func (r *Replicator) preempt(offers []placement.Offer, busy map[media.PhoneID]se
 			s.giveWay()
 		}
 	}
-	taken = map[placement.Slot]int{}
+	taken, overdue := map[placement.Slot]int{}, map[placement.Slot]int{}
 	for id, s := range busy {
-		taken[s.Slot]++
+		if time.Since(s.began) >= patience && overdue[s.Slot] < maxOverdue {
+			overdue[s.Slot]++
+		} else {
+			taken[s.Slot]++
+		}
 		if phone, here := r.Fleet.Phone(id); here && going(phone) && s.Lane != placement.Handover {
 			s.giveWay()
 		}

@@ -82,8 +82,8 @@ func (r *Replicator) cool(ctx context.Context) error {
 	items, err := r.Catalog.ItemsInDemand(ctx)
 	var cooled []media.ItemID
 	for _, it := range items {
-		// Those who found the phone away are still waiting, however long it stays away.
-		if r.featured.has(it) || !it.OnServer && !r.atHand(it) {
+		// A copy that is on its way is not called off, however long its phone stays away.
+		if r.featured.has(it) || !it.OnServer && (!r.Refused(it) || !r.atHand(it)) {
 			r.interest.warm(it.ID, 2)
 		}
 		if _, changed := r.demandOf(it); changed {

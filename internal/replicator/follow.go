@@ -29,8 +29,8 @@ func (r *Replicator) follow(ctx context.Context) {
 				delete(unerased, it.ID)
 			}
 		}
+		r.enqueue(ctx, items)
 		for _, it := range items {
-			r.enqueue(ctx, it)
 			if r.health.changed(it); it.State == media.Live {
 				continue
 			}
@@ -49,19 +49,24 @@ func (r *Replicator) follow(ctx context.Context) {
 	})
 }
 
-// enqueue has an item in the queue just if it needs a server copy.
-func (r *Replicator) enqueue(ctx context.Context, it media.Item) {
-	if !it.NeedsServerCopy() {
-		r.queue.remove(it.ID)
-		return
-	}
-	w := waitingOf(it)
-	if ratedBy := it.Published.Add(r.policy.RatingWait); !w.Rated && it.Kind != media.Audio && time.Now().Before(ratedBy) {
-		if event, err := r.Catalog.Event(ctx, it.Event); err == nil && event.Collect == media.CollectAll {
-			w.ratedBy = ratedBy
+// enqueue has each of some items in the queue just if it needs a server copy.
+func (r *Replicator) enqueue(ctx context.Context, items []media.Item) {
+	var due []waiting
+	for _, it := range items {
+		if !it.NeedsServerCopy() {
+			r.queue.remove(it.ID)
+			continue
 		}
+		w := waitingOf(it)
+		w.barred = r.barred(it)
+		if ratedBy := it.Published.Add(r.policy.RatingWait); !w.Rated && it.Kind != media.Audio && time.Now().Before(ratedBy) {
+			if event, err := r.Catalog.Event(ctx, it.Event); err == nil && event.Collect == media.CollectAll {
+				w.ratedBy = ratedBy
+			}
+		}
+		due = append(due, w)
 	}
-	r.queue.put(w, r.barred(it))
+	r.queue.put(due)
 }
 
 // Await returns once each item that was gone before the call has been erased,

@@ -86,6 +86,12 @@ func (h *health) mending(id media.ItemID) bool {
 	return h.copies[id].condition == dropped
 }
 
+func (h *health) of(id media.ItemID) condition {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.copies[id].condition
+}
+
 // all returns the copies that are in a condition.
 func (h *health) all(c condition) (ids []media.ItemID) {
 	h.mu.Lock()

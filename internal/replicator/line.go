@@ -48,8 +48,8 @@ func (l *line) refresh() {
 // offer returns what a phone would send next, and the time before which it should not.
 func (l *line) offer(phone *fleet.Phone) (o placement.Offer, notBefore time.Time) {
 	o = placement.Offer{
-		Phone: phone.ID, Item: l.head.id, Due: l.head.Due, Failing: l.pause > 0,
-		Slot: placement.Slot{Rack: phone.Rack(), Lane: placement.LaneOf(l.head.Due, going(phone))},
+		Phone: phone.ID, Item: l.head.id, Due: l.head.Due,
+		Slot: placement.Slot{Rack: phone.Rack(), Lane: placement.LaneOf(l.head.Due, going(phone)), Failing: l.pause > 0},
 	}
 	held := l.ratedBy
 	if limit := l.head.published.Add(longestHold); limit.Before(held) {

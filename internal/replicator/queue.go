@@ -17,6 +17,7 @@ type waiting struct {
 	id            media.ItemID
 	version, size int64
 	pinned        bool
+	barred        bool // it is refused without a try
 	phones        []media.PhoneID
 	published     time.Time
 	ratedBy       time.Time // when its rating is no longer waited for
@@ -55,10 +56,16 @@ func newQueue() *queue {
 	}
 }
 
-// put adds or updates an item. One that is barred is refused without a try.
-func (q *queue) put(w waiting, barred bool) {
+// put adds or updates items, all at once so that the best of them goes first.
+func (q *queue) put(items []waiting) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	for _, w := range items {
+		q.putOne(w)
+	}
+}
+
+func (q *queue) putOne(w waiting) {
 	e, known := q.entries[w.id]
 	if !known {
 		e = &entry{}
@@ -75,7 +82,7 @@ func (q *queue) put(w waiting, barred bool) {
 			q.lines[phone].rested = time.Time{} // the fault may have been another item's
 		}
 	}
-	if barred {
+	if w.barred {
 		q.refuse(e, true)
 	}
 	q.touch(e)

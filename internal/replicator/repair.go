@@ -31,6 +31,9 @@ func (r *Replicator) serverRead(id media.ItemID, failed bool) {
 	}
 }
 
+// Unmended reports whether an item's server copy is known to be bad, and stays for want of another.
+func (r *Replicator) Unmended(id media.ItemID) bool { return r.health.of(id) == stranded }
+
 // investigate checks each copy of which a read has failed, until ctx ends.
 func (r *Replicator) investigate(ctx context.Context) {
 	for {

@@ -90,9 +90,7 @@ func New(ctx context.Context, parts Parts, policy Policy) (*Replicator, error) {
 		r.interest.warm(it.ID, it.Demand)
 	}
 	due, dueErr := r.Catalog.ItemsDue(ctx)
-	for _, it := range due {
-		r.enqueue(ctx, it)
-	}
+	r.enqueue(ctx, due)
 	var err error
 	r.cursor, err = r.Catalog.Cursor(ctx, follower)
 	return r, errors.Join(demandErr, dueErr, err)

@@ -1,0 +1,79 @@
+package bench
+
+import (
+	"fmt"
+	"testing"
+
+	"hyraxtube/e2e/programs"
+	"hyraxtube/internal/hub/hubtest"
+	"hyraxtube/internal/media/mediatest"
+)
+
+// album has twenty phones publish n small photos between them, and returns their bytes.
+func album(b *testing.B, hub programs.Hub, event hubtest.Event, n int) (bytes int64) {
+	phones, rating := make([]*hubtest.Phone, 20), hubtest.Measured(b, 1)
+	for i := range phones {
+		phones[i] = hubtest.NewPhone(b).Connect(event)
+	}
+	for i := range n {
+		f := hubtest.ReadFile(b, mediatest.Photo{Device: fmt.Sprintf("%08d", i)}.Write(b))
+		f.Map = func() ([]byte, error) { return rating, nil }
+		phones[i%len(phones)].Publish(f)
+		bytes += f.Size
+	}
+	hubtest.Eventually(b, "all are published", func() bool { return hub.Search(event, "limit=1&histogram=false").Total == n })
+	return bytes
+}
+
+func everything(hub programs.Hub, event hubtest.Event) (items []hubtest.Item) {
+	for cursor := ""; ; {
+		page := hub.Search(event, "limit=1000&histogram=false&cursor="+cursor)
+		if items, cursor = append(items, page.Items...), page.Next; cursor == "" {
+			return items
+		}
+	}
+}
+
+func awaitCopies(hub programs.Hub, items []hubtest.Item) {
+	for _, it := range items {
+		hub.Await(it, "on the server rack", hubtest.Item.OnServer)
+	}
+}
+
+// What a copy costs apart from its bytes, with a short queue and a long one.
+func BenchmarkCollectAll(b *testing.B) {
+	for _, n := range []int{200, 4000} {
+		b.Run(fmt.Sprint(n, "-items"), func(b *testing.B) {
+			hub := programs.StartHub(b, b.TempDir(), "--summarize-every", "1h")
+			event := hub.CreateEvent(nil)
+			album(b, hub, event, n)
+			items := everything(hub, event)
+			report(b, map[string]float64{"copies/s": float64(n) / seconds(func() {
+				hub.Send("PATCH", "/api/v1/events/"+event.ID, hubtest.Fields{"collect": "all"}).Expect(200)
+				awaitCopies(hub, items)
+			})})
+		})
+	}
+}
+
+// The same on a rack that is full of what was watched, so that each copy evicts one.
+func BenchmarkEviction(b *testing.B) {
+	const held = 200
+	size := hubtest.ReadFile(b, mediatest.Photo{Device: "00000000"}.Write(b)).Size
+	hub := programs.StartHub(b, b.TempDir(), "--summarize-every", "1h", "--half-life", "10s", "--rack-budget", fmt.Sprint(held*size))
+	event := hub.CreateEvent(nil)
+	album(b, hub, event, 2*held)
+	items, viewers := everything(hub, event), []hubtest.Client{hub.Join(event, "North stand"), hub.Join(event, "East stand")}
+	for _, it := range items[:held] {
+		for _, viewer := range viewers {
+			viewer.Get(it.Content()).Expect(200)
+		}
+	}
+	awaitCopies(hub, items[:held])
+	report(b, map[string]float64{"exchanges/s": held / seconds(func() {
+		for _, it := range items[held:] {
+			hub.Send("PATCH", it.Path(), hubtest.Fields{"replication": 2}).Expect(200)
+		}
+		awaitCopies(hub, items[held:])
+	})})
+}

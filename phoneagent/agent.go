@@ -152,7 +152,7 @@ func (a *agent) run(ctx context.Context, dir string, described *phonelink.Welcom
 	running, ctx := errgroup.WithContext(ctx)
 	running.Go(func() error { return link.run(ctx) })
 	running.Go(func() error { return awaitClaim(ctx, dir) })
-	for _, run := range append(a.upkeep(), publisher.run, importer.run, a.sense, a.narrate, a.handOverWhenLow, returnMemory) {
+	for _, run := range append(a.upkeep(), publisher.run, importer.run, a.sense, a.handOverWhenLow, returnMemory) {
 		running.Go(func() error {
 			run(ctx)
 			return nil
@@ -178,7 +178,7 @@ func (a *agent) open(dir string) (closeAll func(), err error) {
 
 // upkeep returns the loops that run beside the link, in Join and in Leave.
 func (a *agent) upkeep() []func(context.Context) {
-	return []func(context.Context){a.refreshTerms, a.gauge, a.Lender.Watch}
+	return []func(context.Context){a.refreshTerms, a.narrate, a.gauge, a.Lender.Watch}
 }
 
 // check refuses bad options, and makes the paths absolute.

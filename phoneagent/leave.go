@@ -31,12 +31,18 @@ func Leave(ctx context.Context, w Where, wait time.Duration, out io.Writer) erro
 		return err
 	}
 	defer closeStores()
+	if err := a.openVault(place.Dir); err != nil {
+		return err
+	}
 	a.amend(func(m *ledger.Membership) { m.Connected = false }) // the agent may have been killed
 	a.fitness.Leave()
 
 	err = a.callToHandOver(ctx, wait)
 	if errors.Is(err, phonelink.ErrLeft) {
 		return err
+	}
+	if ctx.Err() == nil {
+		a.emptyVault()
 	}
 	a.sayWhatRemains()
 	a.console.Say("This phone has stopped sharing with %q. Run hyrax-agent join to come back.", place.Rules.Event.Name)
@@ -65,7 +71,9 @@ func (a *agent) callToHandOver(parent context.Context, wait time.Duration) error
 	for _, run := range a.upkeep() {
 		running.Go(func() { run(ctx) })
 	}
-	err = a.handOver(ctx, wait)
+	if err = a.handOver(ctx, wait); a.caughtUp.Load() {
+		a.giveBack(ctx, wait)
+	}
 	switch {
 	case err != nil && parent.Err() != nil:
 		return errors.New("it was interrupted")

@@ -65,6 +65,9 @@ func (l *link) try(ctx context.Context) error {
 	ctx, stop := l.untilMoved(ctx)
 	defer stop()
 	err := l.call(ctx)
+	if dismissed(err) {
+		l.emptyVault()
+	}
 	if errors.Is(err, phonelink.ErrLeft) {
 		m := l.ledger.Membership()
 		m.Left = true
@@ -101,6 +104,7 @@ func (l *link) call(ctx context.Context) error {
 	// The call may be on another network than the last, so old readings will not do.
 	l.fitness.SetRoute(uplink.Local, uplink.Remote)
 	l.glance(ctx)
+	l.fitness.Refresh() // Pause waits only for agents that are connected
 	m := l.ledger.Membership()
 	hello := phonelink.Hello{Code: m.Code, Secret: m.Secret, Credential: m.Credential, Name: m.Name, OffWall: m.OffWall}
 	hello.Head, hello.Told = l.ledger.Counters()

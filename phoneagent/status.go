@@ -29,6 +29,8 @@ type Status struct {
 	// Terms and DataUsed, in bytes, are the whole phone's.
 	Terms    owner.Terms `json:"terms"`
 	DataUsed int64       `json:"data_used"`
+	// Lending is the storage lent for other guests' copies.
+	Lending Lending `json:"lending"`
 	// Phone is the status that a running agent gives its hub.
 	Phone phonelink.Status `json:"phone,omitzero"`
 	Files []FileStatus     `json:"files"` // by path
@@ -102,6 +104,9 @@ func readStatus(state, dir string) (Status, error) {
 		return Status{}, err
 	}
 	if s.DataUsed, err = owner.Used(state); err != nil {
+		return Status{}, err
+	}
+	if s.Lending, err = readLending(dir, r.Lend); err != nil {
 		return Status{}, err
 	}
 	items := map[media.Digest]ledger.Item{}

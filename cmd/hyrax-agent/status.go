@@ -14,6 +14,7 @@ import (
 	"hyraxtube/internal/phonelink"
 	"hyraxtube/phoneagent"
 	"hyraxtube/phoneagent/console"
+	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/rules"
 )
 
@@ -61,6 +62,9 @@ func printStatus(c *console.Console, s phoneagent.Status) {
 		c.Say("Sensor log: shared with the organiser (join with --share-sensors=false to withdraw it)")
 	} else {
 		c.Say("Sensor log: stays on this phone")
+	}
+	if l := s.Lending; l.Quota > 0 || l.Copies > 0 {
+		c.Say("Lent to other guests: %s of %s (join with --lend 0 to stop)", owner.Size(l.Bytes), owner.Size(l.Quota))
 	}
 
 	groups := map[string][]string{}

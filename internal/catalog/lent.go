@@ -17,6 +17,25 @@ func (r reads) ItemsToSpread(ctx context.Context, event media.EventID) ([]media.
 	return r.items(ctx, `WHERE i.event = ? AND i.state = 'live' AND (i.wanted OR i.asked > 1 OR i.demand > 1 OR i.lenders != '')`, event)
 }
 
+// AddLentCopy records a copy on another guest's phone, and asks for the item to
+// be mapped from it. It is media.ErrNotFound if the item or that guest has gone.
+func (tx *Tx) AddLentCopy(ctx context.Context, id media.ItemID, lender Phone) error {
+	if g, err := tx.Guest(ctx, lender.Guest.ID); err != nil {
+		return err
+	} else if !g.Role.Attends() {
+		return media.NoSuch("guest")
+	}
+	it, err := tx.Item(ctx, id)
+	if err != nil {
+		return err
+	}
+	it.AddLentCopy(lender.ID)
+	if err := tx.Save(ctx, &it); err != nil {
+		return err
+	}
+	return tx.AddTask(ctx, Hub, id)
+}
+
 // dropLoansTo forgets the copies on the phones of a guest who no longer
 // attends. The hub refuses those phones, and on hearing so they erase them.
 func (tx *Tx) dropLoansTo(ctx context.Context, g media.Guest) error {

@@ -97,7 +97,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
-	alike := similar.New(d.catalog)
+	alike := similar.New(d.catalog, index)
 	phones := fleet.New(d.catalog)
 	transfers, err := transfer.New(ctx, d.catalog, rack, phones, d.path(cacheDir), cacheSize)
 	if err != nil {

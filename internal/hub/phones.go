@@ -57,7 +57,7 @@ func (h *Hub) admit(ctx context.Context, call *phonelink.Call, from netip.Addr) 
 	return nil
 }
 
-// workWith follows a phone's feed and mirrors its shared logs.
+// workWith follows a phone's feed, lends to it and mirrors its shared logs.
 func (h *Hub) workWith(ctx context.Context, phone *fleet.Phone) error {
 	slog.InfoContext(ctx, "phone arrived", "phone", phone.ID, "event", phone.Event.ID,
 		"direct", phone.Direct.IsValid(), "clock_offset", phone.ClockOffset)
@@ -65,6 +65,7 @@ func (h *Hub) workWith(ctx context.Context, phone *fleet.Phone) error {
 	var collector sync.WaitGroup
 	defer collector.Wait()
 	defer cancel()
+	collector.Go(func() { h.lending.Attend(ctx, phone) })
 	collector.Go(func() { h.logs.Mirror(ctx, phone) })
 	return h.library.Ingest.Follow(ctx, phone)
 }

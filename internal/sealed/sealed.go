@@ -7,6 +7,7 @@
 package sealed
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -62,12 +63,14 @@ func (c Copy) start() int64 { return piecesFor(chunk.HashesLen(c.size)) }
 func (c Copy) Seal(hashes chunk.Hashes, original io.ReaderAt, first, last int64) ([]byte, error) {
 	out := bytes.NewBuffer(make([]byte, 0, (last-first)*PieceSize))
 	data := make([]byte, pieceData)
+	from := max(first-c.start(), 0) * pieceData
+	rest := bufio.NewReaderSize(io.NewSectionReader(original, from, min((last-c.start())*pieceData, c.size)-from), chunk.Size)
 	for i := first; i < last; i++ {
 		clear(data)
 		if offset := (i - c.start()) * pieceData; offset < 0 {
 			copy(data, hashes[i*pieceData:])
 		} else if n := min(pieceData, c.size-offset); n > 0 {
-			if _, err := io.ReadFull(io.NewSectionReader(original, offset, n), data[:n]); err != nil {
+			if _, err := io.ReadFull(rest, data[:n]); err != nil {
 				return nil, fmt.Errorf("read the original: %w", err)
 			}
 		}

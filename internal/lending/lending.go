@@ -1,0 +1,140 @@
+// Package lending keeps encrypted copies of items on other guests' phones.
+//
+// The catalog says which copies count, and each phone says which it holds. A
+// pass compares the two with what each item should have, and starts the sends,
+// erasures and spot checks that close the gap. Nothing else is stored, so a hub
+// that crashes, or a phone that returns, needs no more than the next pass.
+package lending
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/transfer"
+)
+
+// Settings say when copies go to phones. A zero duration is the default.
+type Settings struct {
+	// Always lends even while the server rack has room.
+	Always bool
+	// Grace is how long a copy may be out of reach before another is made.
+	Grace time.Duration
+	// Patience is how long a lender has to answer one request.
+	Patience time.Duration
+}
+
+// DefaultGrace outlasts a change of access point or a restart of the hub.
+const DefaultGrace = 30 * time.Second
+
+const defaultPatience = 30 * time.Second
+
+// ServerRack says which items it has no room for.
+type ServerRack interface {
+	Refused(media.Item) bool
+	// Refusals returns a channel that is closed when Refused next changes for an item whose record has not.
+	Refusals() <-chan struct{}
+}
+
+// Lending places, reads, checks and erases the copies on other guests' phones.
+type Lending struct {
+	settings  Settings
+	secret    []byte
+	catalog   *catalog.Catalog
+	fleet     *fleet.Fleet
+	transfers *transfer.Transfers
+	rack      ServerRack
+
+	records  records
+	counters counters
+	figures  atomic.Pointer[Figures] // as of the last pass
+	woken    chan struct{}           // holds a token when a pass is due
+	workers  sync.WaitGroup          // those that passes have started
+
+	mu        sync.Mutex // guards what follows, and every event, lender and shipment
+	cursor    int64
+	events    map[media.EventID]*event
+	shipments map[media.ItemID]*shipment
+	turns     int64 // how many times a lender has been chosen
+}
+
+// New returns a Lending whose keys derive from secret, and makes its copies
+// sources for t.
+func New(s Settings, secret []byte, c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, rack ServerRack) *Lending {
+	s.Grace, s.Patience = cmp.Or(s.Grace, DefaultGrace), cmp.Or(s.Patience, defaultPatience)
+	l := &Lending{
+		settings: s, secret: secret, catalog: c, fleet: f, transfers: t, rack: rack, woken: make(chan struct{}, 1),
+		events: map[media.EventID]*event{}, shipments: map[media.ItemID]*shipment{},
+	}
+	l.figures.Store(new(Figures))
+	t.Lent = l.sources
+	return l
+}
+
+const (
+	// tick bounds how late a pass notices that a time is up.
+	tick = 500 * time.Millisecond
+	// After a pass comes a rest nine times as long, so that a busy event gets a tenth of one core.
+	restPerPass = 9
+	leastRest   = 5 * time.Millisecond
+)
+
+// Run makes a pass whenever something may have changed, until ctx ends.
+func (l *Lending) Run(ctx context.Context) {
+	defer l.stop()
+	complaints := rate.Sometimes{Interval: time.Minute}
+	for ctx.Err() == nil {
+		_, grew := l.catalog.Head()
+		moved, refused, began := l.fleet.Changed(), l.rack.Refusals(), time.Now()
+		inUse, err := l.pass(ctx, began)
+		if err != nil && ctx.Err() == nil {
+			complaints.Do(func() { slog.ErrorContext(ctx, "placing copies on phones failed; trying again", "err", err) })
+		}
+		later := time.After(tick)
+		if !inUse { // until a phone offers room, this costs nothing
+			grew, moved, refused, later = nil, nil, nil, nil
+		}
+		select {
+		case <-time.After(max(restPerPass*time.Since(began), leastRest)):
+		case <-ctx.Done():
+		}
+		select {
+		case <-l.woken:
+		case <-grew:
+		case <-moved:
+		case <-refused:
+		case <-later:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (l *Lending) stop() {
+	l.workers.Wait()
+	for _, s := range l.shipments {
+		s.close()
+	}
+}
+
+// change edits what passes go by, and asks for one.
+func (l *Lending) change(edit func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	edit()
+	l.wake()
+}
+
+func (l *Lending) wake() {
+	select {
+	case l.woken <- struct{}{}:
+	default: // one is already due
+	}
+}

@@ -1,0 +1,88 @@
+package lending
+
+import (
+	"iter"
+	"slices"
+
+	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/placement"
+	"hyraxtube/internal/sealed"
+)
+
+// offer is a lender that can be given a copy now.
+type offer struct {
+	*lender
+	facts placement.Lender
+	room  int64 // once its sends are over
+	ready int   // of its sends, those that wait only for it
+}
+
+func accessPoint(phone *fleet.Phone) string {
+	if rack := phone.Rack(); rack != media.PhoneRack {
+		return rack
+	}
+	return ""
+}
+
+func (s *survey) gatherOffers() {
+	for id, p := range s.lenders {
+		status, record := p.Status(), s.records.of(id)
+		o := &offer{lender: p, room: status.Room, facts: placement.Lender{
+			Phone: id, AccessPoint: accessPoint(p.Phone), Signal: status.Signal, Battery: status.Battery, Charging: status.Charging,
+			Load: len(p.sends), Faults: record.faultsAt(s.now), LastTurn: record.lastTurn,
+		}}
+		if !o.facts.Fit() || status.Low() || status.Leaving || status.Withholding != "" || status.Room < 0 ||
+			record.paused(s.now) || record.barred(s.now) || !p.refusal.at.IsZero() || p.call.Err() != nil {
+			continue
+		}
+		if p.Link.Busy() {
+			o.facts.Load++
+		}
+		for _, send := range p.sends {
+			o.reserve(send)
+		}
+		s.offers = append(s.offers, o)
+	}
+}
+
+func (o *offer) reserve(s *send) {
+	if o.room -= sealed.Size(s.item.Size) - s.held.Load(); s.loaded.Load() || s.from == "" {
+		o.ready++
+	}
+}
+
+// offersFor yields the offers that suit an item. Its owner's phones are no lenders of it.
+func (s *survey) offersFor(it media.Item) iter.Seq[*offer] {
+	size := sealed.Size(it.Size)
+	return func(yield func(*offer) bool) {
+		for _, o := range s.offers {
+			if o.room+o.holds[it.ID] >= size && o.Guest.ID != it.Owner &&
+				o.sends[it.ID] == nil && !o.erasing[it.ID] && !slices.Contains(it.Lenders, o.ID) && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+func (s *survey) anyOffer(it media.Item) bool {
+	for range s.offersFor(it) {
+		return true
+	}
+	return false
+}
+
+func (o *offer) candidate(item media.ItemID) placement.Lender {
+	candidate := o.facts
+	candidate.Begun = o.holds[item] > 0
+	return candidate
+}
+
+// accept takes up a lender's offer.
+func (s *survey) accept(id media.PhoneID, shipment *shipment) {
+	o := s.offers[slices.IndexFunc(s.offers, func(o *offer) bool { return o.ID == id })]
+	s.turns++
+	s.records.update(id, func(r *record) { r.lastTurn = s.turns })
+	o.facts.LastTurn, o.facts.Load = s.turns, o.facts.Load+1
+	o.reserve(s.startSend(o.lender, shipment))
+}

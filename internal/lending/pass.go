@@ -1,0 +1,144 @@
+package lending
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/placement"
+)
+
+// pass does what is due, and reports whether any event has lenders.
+func (l *Lending) pass(ctx context.Context, now time.Time) (inUse bool, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.catchUp(ctx, now); err != nil {
+		return true, err
+	}
+	var recalls []recall
+	figures := new(Figures)
+	for _, e := range l.events {
+		s := l.survey(e, now)
+		for _, p := range e.lenders {
+			l.weighRefusal(ctx, p, now)
+			p.giveRoomBack(e)
+		}
+		recalls = append(recalls, s.place(ctx)...)
+		for _, p := range e.lenders {
+			s.tend(ctx, p)
+		}
+		s.count(figures)
+	}
+	l.endShipments()
+	l.figures.Store(figures)
+	return len(l.events) > 0, l.recall(ctx, recalls)
+}
+
+// survey is one pass's view of one event.
+type survey struct {
+	*Lending
+	*event
+	now      time.Time
+	earlier  map[media.PhoneID]time.Time // the last pass's unreachable
+	offers   []*offer
+	fetching map[media.PhoneID]bool // the phones from which an original is on its way
+}
+
+func (l *Lending) survey(e *event, now time.Time) *survey {
+	s := &survey{Lending: l, event: e, now: now, earlier: e.unreachable, fetching: map[media.PhoneID]bool{}}
+	e.unreachable = map[media.PhoneID]time.Time{}
+	for _, shipment := range l.shipments {
+		if !shipment.loaded.Load() {
+			s.fetching[shipment.from] = true
+		}
+	}
+	return s
+}
+
+// spread returns where an item's copies stand.
+func (s *survey) spread(it media.Item) placement.Spread {
+	spread := placement.Spread{Want: it.Replication(), OnServer: s.transfers.ServerReachable(it), Hidden: it.Review == media.Hidden}
+	spread.ServerDue = it.OnServer || it.NeedsServerCopy() && !s.rack.Refused(it)
+	for _, id := range it.Holders() {
+		spread.Phones = append(spread.Phones, placement.PhoneCopy{Phone: id, Standing: s.standing(id)})
+	}
+	for _, id := range it.Lenders {
+		spread.Phones = append(spread.Phones, placement.PhoneCopy{Phone: id, Lent: true, Standing: s.lentStanding(id, it.ID)})
+	}
+	return spread
+}
+
+func (s *survey) standing(id media.PhoneID) placement.Standing {
+	phone, here := s.fleet.Phone(id)
+	if !here {
+		return s.absent(id)
+	}
+	switch status := phone.Status(); {
+	case status.Withholding != "":
+		return s.absent(id)
+	case status.Leaving || status.Low():
+		return placement.Leaving
+	}
+	return placement.Here
+}
+
+func (s *survey) lentStanding(id media.PhoneID, item media.ItemID) placement.Standing {
+	p := s.lenders[id]
+	switch {
+	case s.records.of(id).barred(s.now), p != nil && (p.shed[item] || p.quitting()):
+		return placement.Unwanted
+	case p == nil: // it may be here, but has not said what it holds
+		return s.absent(id)
+	}
+	return s.standing(id)
+}
+
+func (s *survey) absent(id media.PhoneID) placement.Standing {
+	since, known := s.earlier[id]
+	if !known {
+		since = s.now
+	}
+	if s.unreachable[id] = since; s.now.Sub(since) < s.settings.Grace {
+		return placement.Paused
+	}
+	return placement.Gone
+}
+
+// recall is a decision that an item, as it was then, can do without some lent copies.
+type recall struct {
+	item    media.Item
+	lenders []media.PhoneID
+}
+
+// recallsPerWrite bounds how long another's write waits.
+const recallsPerWrite = 500
+
+// recall drops copies from the catalog. The next pass has them erased.
+func (l *Lending) recall(ctx context.Context, recalls []recall) error {
+	for some := range slices.Chunk(recalls, recallsPerWrite) {
+		err := l.catalog.Write(ctx, func(tx *catalog.Tx) error {
+			for _, r := range some {
+				it, err := tx.Item(ctx, r.item.ID)
+				if errors.Is(err, media.ErrNotFound) || err == nil && it.Version != r.item.Version {
+					continue // a copy that was counted on may have gone
+				} else if err != nil {
+					return err
+				}
+				for _, phone := range r.lenders {
+					it.DropLentCopy(phone)
+				}
+				if err := tx.Save(ctx, &it); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -14,15 +14,19 @@ import (
 type cue struct {
 	ID media.CueID `json:"id"`
 	Offer
-	Auto    bool    `json:"auto" doc:"The wall chose it"`
-	Elapsed float64 `json:"elapsed,omitempty" doc:"Seconds since it went on air"`
+	Cut     media.CutID `json:"cut,omitempty" doc:"If set, the cut is shown, and item is only the clip that opens it"`
+	Auto    bool        `json:"auto" doc:"The wall chose it"`
+	Elapsed float64     `json:"elapsed,omitempty" doc:"Seconds since it went on air"`
 }
 
 func showCue(slot *broadcast.Slot) *cue {
 	if slot == nil {
 		return nil
 	}
-	shown := &cue{ID: slot.Cue.ID, Offer: showOffer(slot.Offer), Auto: slot.Cue.Auto}
+	shown := &cue{ID: slot.Cue.ID, Offer: showOffer(slot.Offer), Cut: slot.Cut, Auto: slot.Cue.Auto}
+	if slot.Cut != "" {
+		shown.Name, shown.Guest = slot.Title, "" // it credits its own
+	}
 	if !slot.Cue.Began.IsZero() {
 		shown.Elapsed = time.Since(slot.Cue.Began).Seconds()
 	}
@@ -30,7 +34,8 @@ func showCue(slot *broadcast.Slot) *cue {
 }
 
 type newCue struct {
-	Item media.ItemID `json:"item"`
+	Item media.ItemID `json:"item,omitempty"`
+	Cut  media.CutID  `json:"cut,omitempty" doc:"In place of an item. It plays whole."`
 	In   float64      `json:"in,omitempty" doc:"Seconds from the item's start"`
 	Out  float64      `json:"out,omitempty" doc:"For a photo, how long to show it. Without in and out, the steadiest stretch is cued."`
 }
@@ -40,6 +45,12 @@ func addCue(ctx context.Context, show broadcast.Show, in struct {
 	Body newCue
 },
 ) (*cue, error) {
+	if body := in.Body; body.Cut != "" && body == (newCue{Cut: body.Cut}) {
+		slot, err := show.CueCut(ctx, body.Cut)
+		return showCue(&slot), err
+	} else if body.Cut != "" || body.Item == "" {
+		return nil, media.Errorf(media.ErrInvalid, "item: give either an item, or a cut and nothing else")
+	}
 	slot, err := show.Cue(ctx, in.Body.Item, media.Stretch{In: broadcast.Seconds(in.Body.In), Out: broadcast.Seconds(in.Body.Out)})
 	return showCue(&slot), err
 }

@@ -74,6 +74,7 @@ func (s *server) inviteByWall(ctx context.Context, in *OfShow) (*reply[wallInvit
 type airing struct {
 	Cue     media.CueID   `json:"cue"`
 	Item    media.ItemID  `json:"item"`
+	Cut     media.CutID   `json:"cut,omitempty" doc:"In place of item and guest"`
 	Name    string        `json:"name" doc:"Empty once the item may not be shown"`
 	Guest   string        `json:"guest"`
 	In      float64       `json:"in"`
@@ -91,7 +92,7 @@ type airings struct {
 func airLog(ctx context.Context, show broadcast.Show, _ OfShow) (airings, error) {
 	log, err := show.AirLog(ctx, broadcast.Whole)
 	return airings{showEach(log, func(a broadcast.Airing) airing {
-		shown := airing{a.ID, a.Item, a.Name, a.GuestName, a.In.Seconds(), a.Out.Seconds(), a.Auto, a.Began, nil, a.Outcome}
+		shown := airing{a.ID, a.Item, a.Cut, a.Name, a.GuestName, a.In.Seconds(), a.Out.Seconds(), a.Auto, a.Began, nil, a.Outcome}
 		if a.Played != nil {
 			shown.Played = new(a.Played.Seconds())
 		}

@@ -68,6 +68,10 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}/desk", s.closed(s.showDesk))
 	r.Post("/events/{id}/desk", s.closed(s.workDesk))
 	get("/events/{id}/wall", s.closed(s.wall))
+	get("/events/{id}/cuts", s.closed(s.showCuts))
+	r.Post("/events/{id}/cuts", s.closed(s.makeCut))
+	get("/events/{id}/cuts/{cut}", s.closed(s.showCut))
+	r.Post("/events/{id}/cuts/{cut}", s.closed(s.workCut))
 
 	get("/events/{id}/mine", s.closed(s.mine))
 	r.Post("/events/{id}/mine", s.closed(s.editMe))

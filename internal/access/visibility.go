@@ -79,3 +79,9 @@ func (c Caller) CanPlace(it media.Item) bool { return !it.PlaceHidden || c.Owns(
 func OpenToEvent(a media.Audience) bool {
 	return a.Visibility == media.VisibleToEvent && !a.Review.Withheld()
 }
+
+// OpenToWall reports whether an item may be put before the whole crowd, by
+// itself or in a cut. It does not depend on who asks.
+func OpenToWall(it media.Item, owner media.Guest) bool {
+	return it.Listed() && OpenToEvent(it.Audience) && owner.Role.Attends() && !owner.OffWall
+}

@@ -1,6 +1,7 @@
 package broadcast
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -15,7 +16,7 @@ import (
 type Airing struct {
 	media.Cue
 	GuestName string
-	// Name is that of the item's file. It is empty once the item may not be shown.
+	// Name is that of the item's file, or the cut's title. It is empty once that may not be shown.
 	Name string
 }
 
@@ -30,6 +31,14 @@ func (s Show) AirLog(ctx context.Context, limit int) ([]Airing, error) {
 	cues, err := s.shows.catalog.AiredCues(ctx, s.Event.ID, limit)
 	log := make([]Airing, len(cues))
 	for i, cue := range cues {
+		if cue.Cut != "" {
+			offer, _, err := s.cutOffer(ctx, s.shows.catalog, cue.Cut)
+			if err != nil {
+				return nil, err
+			}
+			log[i] = Airing{Cue: cue, Name: offer.Title}
+			continue
+		}
 		owner, err := s.shows.catalog.Guest(ctx, cue.Guest)
 		if err != nil {
 			return nil, err
@@ -52,7 +61,7 @@ func (s Show) WriteCSV(w io.Writer, log []Airing) error {
 		if a.Played != nil {
 			played = seconds(*a.Played)
 		}
-		out.Row(a.Began.In(s.Event.Location()).Format(time.RFC3339), string(a.Item), a.Name, a.GuestName,
+		out.Row(a.Began.In(s.Event.Location()).Format(time.RFC3339), cmp.Or(string(a.Item), string(a.Cut)), a.Name, a.GuestName,
 			seconds(a.In), seconds(a.Out), played, string(a.Outcome), strconv.FormatBool(a.Auto))
 	}
 	return out.Close()

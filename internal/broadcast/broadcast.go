@@ -15,6 +15,7 @@ import (
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/catalog"
+	"hyraxtube/internal/cuts"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/studio"
@@ -51,14 +52,15 @@ func (s *Shows) Of(event media.Event) Show { return Show{event, s} }
 // depend on who asks, since the whole crowd sees the wall.
 func showable(it media.Item, owner media.Guest) bool {
 	pictured := it.Kind == media.Photo || it.Kind == media.Video && it.Duration > 0
-	return pictured && it.Listed() && access.OpenToEvent(it.Audience) && owner.Role.Attends() && !owner.OffWall
+	return pictured && access.OpenToWall(it, owner)
 }
 
 // records is the catalog, from outside a write or within one.
 type records interface {
+	cuts.Records
 	Event(context.Context, media.EventID) (media.Event, error)
 	Item(context.Context, media.ItemID) (media.Item, error)
-	Guest(context.Context, media.GuestID) (media.Guest, error)
+	Cut(context.Context, media.EventID, media.CutID) (media.Cut, error)
 	OpenCues(context.Context, media.EventID) ([]media.Cue, error)
 	Blackout(context.Context, media.EventID) (bool, error)
 }

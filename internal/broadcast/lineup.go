@@ -71,13 +71,11 @@ func (s Show) read(ctx context.Context, r records) (l Lineup, ended []media.Cue,
 	}
 	cues, err := r.OpenCues(ctx, s.Event.ID)
 	for _, cue := range cues {
-		slot := Slot{Cue: cue}
-		it, ok, err := s.item(ctx, r, cue.Item)
+		offer, ok, err := s.offerOf(ctx, r, cue)
 		if err != nil {
 			return l, nil, err
-		} else if ok {
-			slot.Offer = s.shows.offer(it, cue.Stretch)
 		}
+		slot := Slot{cue, offer}
 		switch cue.Outcome = l.verdict(slot, ok, time.Now()); {
 		case cue.Outcome != "":
 			ended = append(ended, cue)

@@ -11,9 +11,11 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// Offer is a stretch of a showable item.
+// Offer is a stretch of a showable item, or all of a cut.
 type Offer struct {
-	Item media.Item
+	Item  media.Item // for a cut, the one that opens it
+	Cut   media.CutID
+	Title string // the cut's
 	media.Stretch
 	// Steadiness is the stretch's own quality, 0 to 100, or Unrated.
 	Steadiness float64
@@ -21,8 +23,11 @@ type Offer struct {
 }
 
 func (s *Shows) offer(it media.Item, stretch media.Stretch) Offer {
-	return Offer{it, stretch, steadiness(it.Rating, stretch), s.arrival(it, stretch)}
+	return Offer{Item: it, Stretch: stretch, Steadiness: steadiness(it.Rating, stretch), Arrival: s.arrival(it, stretch)}
 }
+
+// Billing returns the name that an offer goes by: its guest's, or the cut's title.
+func (o Offer) Billing() string { return cmp.Or(o.Title, o.Item.GuestName) }
 
 // rank puts the steadiest first, and of equals the latest. Whether a phone is
 // here plays no part, so that a list does not shuffle under a broadcaster's hand.

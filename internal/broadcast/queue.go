@@ -14,15 +14,23 @@ const MaxQueue = 50
 
 // Cue approves a stretch of an item for the wall, and puts it last in the
 // queue. The zero Stretch stands for the item's steadiest.
-func (s Show) Cue(ctx context.Context, id media.ItemID, asked media.Stretch) (slot Slot, err error) {
-	err = s.change(ctx, func(tx *catalog.Tx, l Lineup) error {
+func (s Show) Cue(ctx context.Context, id media.ItemID, asked media.Stretch) (Slot, error) {
+	return s.enqueue(ctx, func(tx *catalog.Tx) (Offer, error) {
 		it, stretch, err := s.stretchOf(ctx, tx, id, asked)
 		if err != nil {
+			return Offer{}, err
+		}
+		return s.shows.offer(it, stretch), nil
+	})
+}
+
+func (s Show) enqueue(ctx context.Context, find func(*catalog.Tx) (Offer, error)) (slot Slot, err error) {
+	err = s.change(ctx, func(tx *catalog.Tx, l Lineup) (err error) {
+		if slot.Offer, err = find(tx); err != nil {
 			return err
 		} else if len(l.Queue) >= MaxQueue {
 			return media.Errorf(media.ErrConflict, "the queue is full at %d cues", MaxQueue)
 		}
-		slot.Offer = s.shows.offer(it, stretch)
 		slot.Cue = l.cue(slot.Offer)
 		return tx.SaveCue(ctx, slot.Cue)
 	})
@@ -31,7 +39,10 @@ func (s Show) Cue(ctx context.Context, id media.ItemID, asked media.Stretch) (sl
 
 // cue returns a new cue for the end of the queue.
 func (l Lineup) cue(o Offer) media.Cue {
-	cue := media.Cue{ID: media.NewID[media.CueID](), Event: l.Event.ID, Item: o.Item.ID, Guest: o.Item.Owner, Stretch: o.Stretch, Made: time.Now()}
+	cue := media.Cue{ID: media.NewID[media.CueID](), Event: l.Event.ID, Cut: o.Cut, Stretch: o.Stretch, Made: time.Now()}
+	if o.Cut == "" {
+		cue.Item, cue.Guest = o.Item.ID, o.Item.Owner
+	}
 	for _, slot := range l.Queue {
 		cue.Position = max(cue.Position, slot.Cue.Position+1)
 	}

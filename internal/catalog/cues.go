@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	cueColumns = `id, event, item, guest, in_point, out_point, position, auto, made, began, played, outcome`
+	cueColumns = `id, event, item, guest, in_point, out_point, position, auto, made, began, played, outcome, cut`
 	selectCues = `SELECT ` + cueColumns + ` FROM cues WHERE `
 )
 
 func scanCue(rows *sql.Rows) (c media.Cue, err error) {
 	var in, out, made int64
 	var began, played sql.NullInt64
-	err = rows.Scan(&c.ID, &c.Event, &c.Item, &c.Guest, &in, &out, &c.Position, &c.Auto, &made, &began, &played, &c.Outcome)
+	err = rows.Scan(&c.ID, &c.Event, &c.Item, &c.Guest, &in, &out, &c.Position, &c.Auto, &made, &began, &played, &c.Outcome, &c.Cut)
 	c.In, c.Out = time.Duration(in)*time.Millisecond, time.Duration(out)*time.Millisecond
 	c.Made, c.Began = fromMillis(made), fromNullMillis(began)
 	if played.Valid {
@@ -31,9 +31,9 @@ func (tx *Tx) SaveCue(ctx context.Context, c media.Cue) error {
 	if c.Played != nil {
 		played = c.Played.Milliseconds()
 	}
-	if _, err := tx.exec(ctx, `REPLACE INTO cues (`+cueColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	if _, err := tx.exec(ctx, `REPLACE INTO cues (`+cueColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		c.ID, c.Event, c.Item, c.Guest, c.In.Milliseconds(), c.Out.Milliseconds(), c.Position, c.Auto,
-		c.Made.UnixMilli(), toNullMillis(c.Began), played, c.Outcome); err != nil {
+		c.Made.UnixMilli(), toNullMillis(c.Began), played, c.Outcome, c.Cut); err != nil {
 		return err
 	}
 	_, err := tx.log(ctx, c.Event, "")

@@ -201,6 +201,10 @@ func (p *props) newTarget(name string) string {
 		return invitationTo(p.organiser, p.event, "broadcaster")
 	case "wall":
 		return path.Base(create(p.organiser, p.api("/wall/invitations"), nil).URL)
+	case "first": // shot
+		return "0"
+	case "cuttable", "cuttable-angle", "cut":
+		return p.cutTarget(name)
 	case "mark":
 		return create(p.organiser, p.api("/marks"), nil).ID
 	case "cue":

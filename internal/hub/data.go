@@ -24,6 +24,7 @@ const (
 	cacheDir      = "cache"
 	incomingDir   = "incoming"
 	renditionsDir = "renditions"
+	cutsDir       = "cuts"
 	uploadsDir    = "uploads"
 	spoolDir      = "spool"
 	rangesDir     = "ranges"
@@ -88,7 +89,7 @@ func (d *data) checkOwn(ctx context.Context) error {
 	if d.hasCatalog() {
 		return nil
 	}
-	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, incomingDir, uploadsDir, spoolDir, rangesDir, snapshotsDir} {
+	for _, name := range []string{restoringDir, rackDir, cacheDir, renditionsDir, cutsDir, incomingDir, uploadsDir, spoolDir, rangesDir, snapshotsDir} {
 		for range disk.At(d.path(name)).List(ctx, ".") { //nolint:errcheck // a folder that cannot be read may hold some too
 			return fmt.Errorf("%s has files in %s but no %s; make one with \"hyraxtube restore\", or choose another --data", d.dir, name, catalogFile)
 		}

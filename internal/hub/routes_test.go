@@ -112,6 +112,14 @@ var apiRows = []row{
 	on("POST"+inEvent+"/cues", broadcasters, 201).json(`{"item": "{item}"}`),
 	on("PATCH"+inEvent+"/cues/{cue}", broadcasters, 204).json(`{"position": 0}`),
 	on("DELETE"+inEvent+"/cues/{cue}", broadcasters, 204),
+	on("POST"+inEvent+"/cuts", broadcasters, 201).json(`{"moment": "{cuttable}"}`),
+	on("GET"+inEvent+"/cuts", broadcasters, 200),
+	on("GET"+inEvent+"/cuts/{cut}", broadcasters, 200),
+	on("GET"+inEvent+"/cuts/{cut}/content", broadcasters, 409), // it is cancelled
+	on("POST"+inEvent+"/cuts/{cut}/cancel", broadcasters, 200),
+	on("POST"+inEvent+"/cuts/{cut}/retry", broadcasters, 200),
+	on("PUT"+inEvent+"/cuts/{cut}/shots/{first}", broadcasters, 200).json(`{"item": "{cuttable-angle}"}`),
+	on("DELETE"+inEvent+"/cuts/{cut}", broadcasters, 204),
 	on("PUT"+inEvent+"/wall/blackout", broadcasters, 204).json(`{"on": false}`),
 	on("POST"+inEvent+"/wall/invitations", broadcasters, 201),
 
@@ -193,6 +201,10 @@ var pageRows = []row{
 	on("POST /items/{spare}/delete", ownerOrModerator, 303),
 	on("POST /items/{spare}/review", moderators, 303).form("review=hidden"),
 
+	on("POST /events/{event}/cuts", broadcasters, 303).form("moment={cuttable}"),
+	on("GET /events/{event}/cuts", broadcasters, 200),
+	on("GET /events/{event}/cuts/{cut}", broadcasters, 200),
+	on("POST /events/{event}/cuts/{cut}", broadcasters, 303).form("do=delete"),
 	on("GET /events/{event}/desk", broadcasters, 200),
 	on("POST /events/{event}/desk", broadcasters, 303).form("do=mark"),
 	on("GET /events/{event}/wall", broadcasters, 200),

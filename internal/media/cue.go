@@ -16,12 +16,13 @@ type Mark struct {
 	At, Made time.Time
 }
 
-// Cue is a stretch of an item that is to go on the wall, is on it, or was.
+// Cue is a stretch of an item, or a cut, that is to go on the wall, is on it, or was.
 type Cue struct {
 	ID    CueID
 	Event EventID
 	Item  ItemID
 	Guest GuestID // the item's owner
+	Cut   CutID   // in place of those two
 	Stretch
 	Position int  // in the queue, where the lowest is first
 	Auto     bool // the wall chose it, and no broadcaster

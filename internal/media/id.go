@@ -21,6 +21,8 @@ type (
 	CueID string
 	// MarkID names a mark.
 	MarkID string
+	// CutID names a cut.
+	CutID string
 	// MomentID names a moment.
 	MomentID string
 )
@@ -29,6 +31,6 @@ type (
 const IDLen = 16
 
 // NewID returns an id that has not been used before.
-func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID | CueID | MarkID | MomentID]() T {
+func NewID[T EventID | GuestID | PhoneID | ItemID | UploadID | CueID | MarkID | CutID | MomentID]() T {
 	return T(strings.ToLower(rand.Text()[:IDLen]))
 }

@@ -27,10 +27,8 @@ func writeClip(ctx context.Context, src media.Source, facts media.Facts, o Order
 	if err != nil {
 		return err
 	}
-	if p.video != nil && p.video.space != nil {
-		if err := os.WriteFile(filepath.Join(filepath.Dir(path), cubeFile), p.video.space.Cube(), 0o600); err != nil {
-			return err
-		}
+	if err := p.video.writeCube(filepath.Dir(path)); err != nil {
+		return err
 	}
 	job := ffmpeg.Job{Demuxer: ffmpeg.Demuxer(facts.Format), Source: src}
 	job.Before, job.After = p.options()
@@ -38,12 +36,19 @@ func writeClip(ctx context.Context, src media.Source, facts media.Facts, o Order
 	if err != nil {
 		return err
 	}
-	return finish(path, facts.Kind)
+	return finish(path, facts.Kind, 0)
+}
+
+func (v *videoPlan) writeCube(dir string) error {
+	if v == nil || v.space == nil {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(dir, cubeFile), v.space.Cube(), 0o600)
 }
 
 // finish checks and syncs what ffmpeg wrote, which succeeds even if it decoded
-// nothing or stopped at the limit.
-func finish(path string, kind media.Kind) error {
+// nothing or stopped at the limit. It must be longer than least.
+func finish(path string, kind media.Kind, least time.Duration) error {
 	file, err := media.OpenFile(path)
 	if err != nil {
 		return err
@@ -51,7 +56,7 @@ func finish(path string, kind media.Kind) error {
 	defer file.Close()
 	facts, err := probe.Read(file, "", time.UTC)
 	switch {
-	case errors.Is(err, media.ErrUnreadable) || err == nil && (facts.Kind != kind || facts.Duration <= 0):
+	case errors.Is(err, media.ErrUnreadable) || err == nil && (facts.Kind != kind || facts.Duration <= least):
 		return errNoTrack
 	case err != nil:
 		return err
@@ -75,11 +80,13 @@ func (p plan) options() (before, after []string) {
 		// Resampling fills the gaps that a browser leaves, which would put the sound out of step.
 		after = append(after, words("-map 0:%d -c:a aac -aac_coder fast -af aresample=48000:async=1 -ac %d -b:a %d", s.track, s.channels, s.bits)...)
 	}
-	// Only the mapped tracks are written, with no tags, chapters or time code,
-	// and bitexact leaves out ffmpeg's own name.
-	return before, append(after, words("-map_metadata -1 -map_metadata:s -1 -map_chapters -1 -write_tmcd 0 "+
-		"-fflags +bitexact -flags +bitexact -max_muxing_queue_size 4096 -movflags +faststart -fs %d -f mp4", maxBytes)...)
+	return before, append(after, bareMP4...)
 }
+
+// bareMP4 writes only the mapped tracks, with no tags, chapters or time code,
+// and bitexact leaves out ffmpeg's own name.
+var bareMP4 = words("-map_metadata -1 -map_metadata:s -1 -map_chapters -1 -write_tmcd 0 "+
+	"-fflags +bitexact -flags +bitexact -max_muxing_queue_size 4096 -movflags +faststart -fs %d -f mp4", maxBytes)
 
 func (v *videoPlan) options() []string {
 	// Slices and parameter sets pass. Cameras put times and positions in the other units.
@@ -94,11 +101,17 @@ func (v *videoPlan) options() []string {
 	}
 	if v.space != nil {
 		// Only at 16 bits does the look-up use vector instructions, which makes it three times as fast.
-		filter += ",format=gbrp16le,lut3d=" + cubeFile + ",scale=out_color_matrix=bt709"
+		filter += ",format=gbrp16le,lut3d=" + cubeFile + ",scale=flags=bicubic"
+	}
+	if v.space != nil || v.frameIn != nil {
+		filter += ":out_color_matrix=bt709"
 		options = append(options, words("-color_primaries bt709 -color_trc bt709 -colorspace bt709")...)
 	}
 	// Side data would become boxes, such as those that mark a video as HDR.
 	filter += ":out_range=tv,format=yuv420p,setsar=1,sidedata=delete"
+	if v.frameIn != nil {
+		filter = v.frameIn(filter)
+	}
 	const keyFrameSeconds = 2
 	return append(options, words("-vf %s -color_range tv -c:v libx264 -metadata:s:v encoder=H.264 -preset veryfast -profile:v high -crf %d -maxrate %d -bufsize %d -g %.0f",
 		filter, v.quality, v.bits, 2*v.bits, keyFrameSeconds*v.rate)...)

@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -95,11 +94,7 @@ func (s *Studio) work(j *job) {
 		s.failures.note(j.key, j.err)
 	}
 	j.stop(nil)
-	s.queue = slices.DeleteFunc(s.queue, func(other *job) bool { return other == j })
-	close(j.done)
-	close(s.room)
-	s.room = make(chan struct{})
-	s.announce()
+	s.leave(j)
 }
 
 func (s *Studio) make(j *job, path string) error {
@@ -113,25 +108,15 @@ func (s *Studio) make(j *job, path string) error {
 	j.stage = fetched
 	s.mu.Unlock()
 	s.announce()
-	select {
-	case <-j.turn:
-	case <-j.ctx.Done():
-		return j.ctx.Err()
-	}
-
-	ctx, cancel := context.WithTimeout(j.ctx, baseTime+slowest*j.length())
-	defer cancel()
-	progress := j.step(0.99)
-	err = original.examine(ctx, func(src media.Source, facts media.Facts) error {
-		if facts.Kind != j.Item.Kind {
-			return media.Errorf(media.ErrUnreadable, "the file is not the %s that its phone said", j.Item.Kind)
-		}
-		return write(ctx, src, facts, j.Order, path, j.class().threads(s.cores), progress)
+	return s.takeTurn(j.ctx, j, func(ctx context.Context, threads int) error {
+		progress := j.step(0.99)
+		return original.examine(ctx, func(src media.Source, facts media.Facts) error {
+			if facts.Kind != j.Item.Kind {
+				return media.Errorf(media.ErrUnreadable, "the file is not the %s that its phone said", j.Item.Kind)
+			}
+			return write(ctx, src, facts, j.Order, path, threads, progress)
+		})
 	})
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return errTooSlow
-	}
-	return err
 }
 
 // write makes a rendition at path, and syncs it.

@@ -14,8 +14,8 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// workDir, within the shelf's folder, holds what is being made.
-const workDir = "work"
+// Within the shelf's folder, workDir holds what is being made, and fontsDir an index of the machine's fonts.
+const workDir, fontsDir = "work", "fonts"
 
 // shelf is a folder of finished renditions, from which the longest unwatched
 // go to keep it within a budget. Its methods are not safe for concurrent use.

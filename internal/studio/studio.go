@@ -1,18 +1,20 @@
 // Package studio makes renditions: files that every browser plays and that
 // hold nothing but picture and sound. It makes each when it is first asked
 // for, in a bounded queue, and keeps it on the hub's disk until its item goes
-// or the room is needed.
+// or the room is needed. It renders cuts too, which share that queue.
 package studio
 
 import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"runtime"
 	"sync"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/studio/credit"
 	"hyraxtube/internal/transfer"
 )
 
@@ -21,6 +23,7 @@ type Studio struct {
 	catalog   *catalog.Catalog
 	transfers *transfer.Transfers
 	want      func(context.Context, media.ItemID) error
+	fonts     *credit.Fonts
 	cores     int
 	news      chan struct{} // holds a token when the queue has changed
 
@@ -37,6 +40,7 @@ func New(c *catalog.Catalog, t *transfer.Transfers, want func(context.Context, m
 	shelf, err := openShelf(dir, budget)
 	return &Studio{
 		catalog: c, transfers: t, want: want, cores: runtime.GOMAXPROCS(0), news: make(chan struct{}, 1),
+		fonts: &credit.Fonts{Cache: filepath.Join(dir, fontsDir)},
 		shelf: shelf, failures: failures{}, room: make(chan struct{}),
 	}, err
 }

@@ -4,6 +4,8 @@ import { Problem } from "../api";
 
 export interface Stretch {
   item: string;
+  /** If set, all of this cut is meant. */
+  cut?: string;
   /** Seconds from the item's start. */
   in: number;
   out: number;
@@ -25,9 +27,10 @@ export function patience(): AbortSignal {
  * keeps trying, and tells onWait why, unless the hub refuses for good.
  */
 export async function download(event: string, s: Stretch, signal: AbortSignal, onWait?: (why: string) => void) {
+  const path = s.cut ? `cuts/${s.cut}/content` : `excerpt?item=${s.item}&in=${s.in}&out=${s.out}`;
   for (; ; await pause(500)) {
     try {
-      const answer = await fetch(`/api/v1/events/${event}/excerpt?item=${s.item}&in=${s.in}&out=${s.out}`, { signal });
+      const answer = await fetch(`/api/v1/events/${event}/${path}`, { signal });
       if (!answer.ok) throw new Problem(answer.status, (await answer.json()).detail);
       const url = URL.createObjectURL(await answer.blob());
       signal.addEventListener("abort", () => URL.revokeObjectURL(url));

@@ -115,6 +115,7 @@ class Wall {
     this.playing?.setSound(this.sound);
     find("h1", this.screen).textContent = name;
     find(".wall-credit bdi", this.screen).textContent = onAir?.guest ?? "";
+    find(".wall-credit", this.screen).hidden = Boolean(onAir?.cut); // it has its own
     this.screen.dataset.showing = this.playing ? "cue" : dark || onAir || next ? "nothing" : "idle";
   }
 

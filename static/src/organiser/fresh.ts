@@ -31,10 +31,11 @@ export async function repeat(step: () => Promise<void>): Promise<never> {
   }
 }
 
-export function keepFresh({ id }: HTMLElement): void {
+export function keepFresh({ id, dataset }: HTMLElement): void {
   const warning = document.querySelector("[data-stale]");
   // After a refused form, the address is the form's and not the page's.
-  const url = (document.querySelector<HTMLAnchorElement>(".tabs [aria-current]") ?? location).pathname + location.search;
+  const { pathname } = document.querySelector<HTMLAnchorElement>(".tabs [aria-current]") ?? location;
+  const url = dataset.fresh || pathname + location.search;
   void repeat(async () => {
     const page = await fetchPage(url, id, { signal: AbortSignal.timeout(5 * PERIOD) }).catch(() => undefined);
     warning?.toggleAttribute("hidden", page !== undefined);

@@ -108,7 +108,7 @@ func (p *progress) note(c *console.Console, due []ledger.Item, moved int64, now 
 	}
 	if left := size - (moved - p.base); left > 0 && now.Sub(p.said) >= progressEvery && p.advanced.After(p.said) {
 		p.said = now
-		c.Say("About %s to go.", owner.Size(left))
+		c.Say("At most %s to go.", owner.Size(left))
 	}
 }
 

@@ -99,9 +99,21 @@ func (p *Process) Stop(signal syscall.Signal) int {
 // resident memory, and VmHWM the most that it has had.
 func (p *Process) Megabytes(field string) float64 {
 	p.t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	return float64(p.figure("status", field)) * 1024 / 1e6
+}
+
+// Written returns, on Linux, all the bytes that the process has written: to
+// every socket, and to its files too.
+func (p *Process) Written() int64 {
+	p.t.Helper()
+	return p.figure("io", "wchar")
+}
+
+func (p *Process) figure(file, field string) int64 {
+	p.t.Helper()
+	lines, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, file))
 	hubtest.Must(p.t, err)
-	kib, err := strconv.ParseFloat(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	n, err := strconv.ParseInt(string(regexp.MustCompile(field + `:\s*(\d+)`).FindSubmatch(lines)[1]), 10, 64)
 	hubtest.Must(p.t, err)
-	return kib * 1024 / 1e6
+	return n
 }

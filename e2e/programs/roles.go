@@ -33,6 +33,8 @@ type Phone struct {
 	Env []string
 	// Cell, if set, is where the agent runs. Its hub must listen on the cell's network.
 	Cell *shaped.Cell
+
+	termux string // the folder of its stand-ins for Termux:API
 }
 
 // NewPhone returns a phone with nothing on it.

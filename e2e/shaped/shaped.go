@@ -79,6 +79,16 @@ func (n *Network) Cell(down, up Rate) *Cell {
 	return c
 }
 
+// Readdress gives the cell a new address in place of its own, as roaming may.
+func (c *Cell) Readdress() {
+	n := c.network
+	n.t.Helper()
+	n.run("ip -n %s address delete %s/24 dev air", c.name, c.Addr)
+	n.last = n.last.Next()
+	c.Addr = n.last
+	n.run("ip -n %s address add %s/24 dev air", c.name, c.Addr)
+}
+
 // Shape changes the cell's rates. Each way queues up to 200 ms, as a radio might.
 func (c *Cell) Shape(down, up Rate) {
 	c.network.t.Helper()

@@ -25,7 +25,7 @@ func (s *server) registerSimilar() {
 type likeness struct {
 	By    library.Sense `json:"by" enum:"picture,sound" doc:"What was compared"`
 	Items []item        `json:"items" nullable:"false" doc:"The most alike first"`
-	Note  *string       `json:"note" doc:"Why nothing could be compared, if that is so"`
+	Note  *string       `json:"note" doc:"Why nothing, or not everything, could be compared, if that is so"`
 }
 
 func showLikeness(found library.Likeness) likeness {

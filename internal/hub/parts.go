@@ -127,7 +127,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	if err != nil {
 		return nil, err
 	}
-	finder := moments.New(d.catalog)
+	finder := moments.New(d.catalog, copier.Feature)
 	highlights := cuts.New(d.catalog, transfers, renditions, d.path(cutsDir))
 	logs := sensorarchive.New(d.catalog, rack, &transfers.Air, min(30*config.SummarizeEvery, 5*time.Minute), keeper.Settle)
 	return &parts{

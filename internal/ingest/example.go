@@ -10,7 +10,7 @@ import (
 
 // Borrow receives a file of up to limit bytes that is not to become an item, and
 // removes it once use has returned. An error names the file.
-func (in *Ingest) Borrow(name string, content io.Reader, limit int64, use func(media.Source, media.Facts) error) (err error) {
+func (in *Ingest) Borrow(name string, content io.Reader, limit int64, zone *time.Location, use func(media.Source, media.Facts) error) (err error) {
 	defer nameFile(&err, name)
 	u := &Upload{ingest: in}
 	defer u.Close()
@@ -22,7 +22,7 @@ func (in *Ingest) Borrow(name string, content io.Reader, limit int64, use func(m
 		return err
 	}
 	defer f.Close()
-	facts, err := probe.Read(f, baseName(name), time.UTC)
+	facts, err := probe.Read(f, baseName(name), zone)
 	if err != nil {
 		return err
 	}

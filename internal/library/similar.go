@@ -3,10 +3,12 @@ package library
 import (
 	"context"
 	"net/url"
+	"time"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/look"
 	"hyraxtube/internal/similar"
 )
 
@@ -28,13 +30,18 @@ const (
 	BySound   Sense = "sound"
 )
 
-func (s Sense) job() string { return jobs.Look }
+func (s Sense) job() string {
+	if s == BySound {
+		return jobs.Sound
+	}
+	return jobs.Look
+}
 
 // Likeness is what a search for similar items found.
 type Likeness struct {
 	By      Sense
 	Matches []Match // the best first
-	// Note says why nothing could be compared, if that is so.
+	// Note says why nothing, or not everything, could be compared, if that is so.
 	Note string
 }
 
@@ -99,21 +106,27 @@ func (l *Library) SimilarTo(ctx context.Context, caller access.Caller, id media.
 	if !made {
 		return Likeness{By: q.by, Note: "Its " + string(q.by) + " has not been measured yet. That is done on its phone or, failing that, once the server has a copy."}, nil
 	}
-	return l.like(ctx, caller, q, similar.Query{Event: it.Event, Except: it.Number}, summary)
+	return l.like(ctx, caller, q, similar.Query{Event: it.Event, Except: id}, example{summary, it.Start})
 }
 
-// like finds what is like an example, given its summary.
-func (l *Library) like(ctx context.Context, caller access.Caller, q likeQuery, where similar.Query, summary []byte) (Likeness, error) {
-	found := Likeness{By: q.by}
-	if len(summary) == 0 {
-		found.Note = "It has no " + string(q.by) + " to compare."
-		return found, nil
-	}
+// example is what a search for similar items starts from.
+type example struct {
+	summary []byte
+	start   time.Time // or zero
+}
+
+// like finds what is like an example.
+func (l *Library) like(ctx context.Context, caller access.Caller, q likeQuery, where similar.Query, e example) (Likeness, error) {
 	where.Admit, where.Limit = notHiddenFrom(caller), q.limit
-	matches, err := l.Similar.Like(ctx, caller, where, q.by.job(), summary)
-	if err != nil {
-		return found, err
+	compare := l.lookingLike
+	if q.by == BySound {
+		compare = l.soundingLike
 	}
+	matches, note, err := compare(ctx, caller, where, e)
+	if err != nil {
+		return Likeness{}, err
+	}
+	found := Likeness{By: q.by, Note: note}
 	ids, grades := make([]media.ItemID, len(matches)), make(map[media.ItemID]similar.Grade, len(matches))
 	for i, m := range matches {
 		ids[i], grades[m.ID] = m.ID, m.Grade
@@ -123,4 +136,33 @@ func (l *Library) like(ctx context.Context, caller access.Caller, q likeQuery, w
 		found.Matches = append(found.Matches, Match{it, grades[it.ID]})
 	}
 	return found, err
+}
+
+func (l *Library) lookingLike(ctx context.Context, caller access.Caller, q similar.Query, e example) (_ []similar.Match, note string, err error) {
+	if len(e.summary) == 0 {
+		return nil, "It has no picture that can be compared.", nil
+	}
+	picture, err := look.Parse(e.summary)
+	if err == nil {
+		err = l.Similar.Await(ctx)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return l.Similar.LookingLike(caller, q, picture), "", nil
+}
+
+func (l *Library) soundingLike(ctx context.Context, caller access.Caller, q similar.Query, e example) (_ []similar.Match, note string, err error) {
+	if len(e.summary) == 0 {
+		return nil, "It has no sound that can be compared: that takes a second or more that is not silent or unchanging.", nil
+	}
+	matches, whole, err := l.Similar.SoundingLike(ctx, caller, q, e.summary, e.start)
+	switch {
+	case whole:
+	case e.start.IsZero():
+		note = "There are too many recordings to compare them all, so only the latest were."
+	default:
+		note = "There are too many recordings to compare them all, so only those nearest in time were."
+	}
+	return matches, note, err
 }

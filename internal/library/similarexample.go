@@ -37,7 +37,8 @@ func NewExamples() *Examples { return &Examples{turns: make(chan struct{}, 2)} }
 // nothing is written to w.
 func (l *Library) SearchByExample(w http.ResponseWriter, r *http.Request, caller access.Caller, id media.EventID) (Likeness, error) {
 	ctx := r.Context()
-	if _, err := l.Event(ctx, caller, id); err != nil {
+	event, err := l.Event(ctx, caller, id)
+	if err != nil {
 		return Likeness{}, err
 	}
 	q, err := parseLike(r.URL.Query())
@@ -60,11 +61,12 @@ func (l *Library) SearchByExample(w http.ResponseWriter, r *http.Request, caller
 	if err != nil {
 		return Likeness{}, err
 	}
-	var summary []byte
-	err = l.Ingest.Borrow(file.FileName(), file, MaxExampleSize, func(src media.Source, facts media.Facts) (err error) {
+	var e example
+	err = l.Ingest.Borrow(file.FileName(), file, MaxExampleSize, event.Location(), func(src media.Source, facts media.Facts) (err error) {
 		_ = connection.SetReadDeadline(time.Time{}) // or its passing would end ctx
 		if err = q.settle(facts.Kind); err == nil {
-			summary, err = l.Examples.summarize(ctx, q.by.job(), jobs.Input{Source: src, Facts: facts})
+			e.start = facts.Start
+			e.summary, err = l.Examples.summarize(ctx, q.by.job(), jobs.Input{Source: src, Facts: facts})
 		}
 		return err
 	})
@@ -75,7 +77,7 @@ func (l *Library) SearchByExample(w http.ResponseWriter, r *http.Request, caller
 	if caller, err = l.Gate.Recall(ctx, caller.Key); err != nil {
 		return Likeness{}, err
 	}
-	return l.like(ctx, caller, q, similar.Query{Event: id}, summary)
+	return l.like(ctx, caller, q, similar.Query{Event: id}, e)
 }
 
 // examplePart returns the file that is a request's first part.

@@ -16,8 +16,8 @@ type Query struct {
 	Event media.EventID
 	// Admit, if set, narrows the search by audience.
 	Admit func(media.Audience) bool
-	// Except is the Number of an item to leave out, such as the example itself.
-	Except int64
+	// Except is an item to leave out, such as the example itself.
+	Except media.ItemID
 	Limit  int
 }
 

@@ -51,26 +51,25 @@ func tolerance(a, b *picture) float64 {
 func (s *Store) Stack(number int64) []int64 {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	home := s.homeOf(number)
-	if home == nil {
+	sh := s.homeOf(number)
+	if sh == nil {
 		return nil
 	}
-	p := &home.pictures
-	p.stacks.mu.Lock()
-	defer p.stacks.mu.Unlock()
-	for ; p.stacks.done < len(p.rows); p.stacks.done++ {
-		p.place(p.stacks.done)
+	sh.stacks.mu.Lock()
+	defer sh.stacks.mu.Unlock()
+	for ; sh.stacks.done < len(sh.rows); sh.stacks.done++ {
+		sh.place(sh.stacks.done)
 	}
-	if members := p.stacks.members[number]; members != nil {
+	if members := sh.stacks.members[number]; members != nil {
 		return *members // it only ever grows, so this much of it stays as it is
 	}
 	return nil
 }
 
 // place puts a row in a stack.
-func (p *pictures) place(row int) {
-	s := &p.stacks
-	first, found := p.nearestStack(row)
+func (sh *shelf) place(row int) {
+	s := &sh.stacks
+	first, found := sh.nearestStack(row)
 	if !found {
 		s.firsts = append(s.firsts, int32(row))
 		return
@@ -78,7 +77,7 @@ func (p *pictures) place(row int) {
 	if s.members == nil {
 		s.members = map[int64]*[]int64{}
 	}
-	began, number := p.rows[first].number, p.rows[row].number
+	began, number := sh.rows[first].number, sh.rows[row].number
 	if s.members[began] == nil {
 		s.members[began] = &[]int64{began}
 	}
@@ -87,18 +86,18 @@ func (p *pictures) place(row int) {
 }
 
 // nearestStack returns the first row of a stack that another may join.
-func (p *pictures) nearestStack(row int) (first int, found bool) {
-	s, probe, short := &p.stacks, look.NewProbe(p.look(row)), newShortlist[int](nearestStacks)
+func (sh *shelf) nearestStack(row int) (first int, found bool) {
+	s, probe, short := &sh.stacks, look.NewProbe(sh.look(row)), newShortlist[int](nearestStacks)
 	for _, first := range s.firsts[max(0, len(s.firsts)-recentStacks):] {
-		bar := min(short.bar, int(tolerance(&p.rows[first], &p.rows[row]))+1)
-		if d := probe.Rough(&p.sketches[first], bar); d < bar {
-			if members := s.members[p.rows[first].number]; members == nil || len(*members) < MaxStack {
+		bar := min(short.bar, int(tolerance(&sh.rows[first], &sh.rows[row]))+1)
+		if d := probe.Rough(&sh.sketches[first], bar); d < bar {
+			if members := s.members[sh.rows[first].number]; members == nil || len(*members) < MaxStack {
 				short.offer(d, int(first))
 			}
 		}
 	}
 	for _, c := range short.best() {
-		if l := p.look(c.value); probe.Distance(&l) <= tolerance(&p.rows[c.value], &p.rows[row]) {
+		if l := sh.look(c.value); probe.Distance(&l) <= tolerance(&sh.rows[c.value], &sh.rows[row]) {
 			return c.value, true
 		}
 	}

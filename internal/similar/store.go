@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"hyraxtube/internal/access"
-	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/look"
 )
 
-// Store holds the summaries of the listed items of every event. The zero Store
+// Store holds the looks of the listed items of every event. The zero Store
 // is empty, and safe for concurrent use.
 type Store struct {
 	mu      sync.RWMutex // guards the rest, and all that it leads to
@@ -19,50 +19,26 @@ type Store struct {
 	homes   []*shelf                   // the one that holds each item, by Number
 }
 
-// shelf holds the items of one audience. They are one guest's, and a caller may
-// see either all of them or none.
-type shelf struct {
-	audience media.Audience
-	pictures pictures
-}
-
-func (s *shelf) empty() bool { return len(s.pictures.rows) == 0 }
-
-// identity names an item without a pointer, for the garbage collector to pass over.
-type identity struct {
-	number int64
-	id     [media.IDLen]byte
-}
-
-func identityOf(it *media.Item) identity {
-	i := identity{number: it.Number}
-	copy(i.id[:], it.ID)
-	return i
-}
-
-func (i identity) itemID() media.ItemID { return media.ItemID(i.id[:]) }
-
-// Put records items as they are now, with a job's summaries of those that have one.
-func (s *Store) Put(job string, items []media.Item, summaries map[media.ItemID][]byte) {
+// Put records items as they are now, with the encoded looks of those that have one.
+func (s *Store) Put(items []media.Item, looks map[media.ItemID][]byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range items {
 		it := &items[i]
-		summary, home := summaries[it.ID], s.homeOf(it.Number)
+		home := s.homeOf(it.Number)
 		if home != nil && (!it.Listed() || home.audience != it.Audience) {
 			s.evict(home, it.Number)
 			home = nil
 		}
-		if !it.Listed() || len(summary) == 0 {
+		l, err := look.Parse(looks[it.ID])
+		if err != nil || !it.Listed() {
 			continue
 		}
 		known := home != nil
 		if !known {
 			home = s.house(it)
 		}
-		if job == jobs.Look {
-			home.pictures.put(it, summary, known)
-		}
+		home.put(it, l, known)
 	}
 }
 
@@ -92,8 +68,8 @@ func (s *Store) house(it *media.Item) *shelf {
 
 func (s *Store) evict(home *shelf, number int64) {
 	s.homes[number] = nil
-	home.pictures.remove(number)
-	if !home.empty() {
+	home.remove(number)
+	if len(home.rows) > 0 {
 		return
 	}
 	event := home.audience.Event
@@ -112,13 +88,4 @@ func (s *Store) open(caller access.Caller, q *Query) iter.Seq[*shelf] {
 			}
 		}
 	}
-}
-
-// appendSparing is append, but leaves less room unused: a shelf's columns are
-// nearly all of the index's memory.
-func appendSparing[T any](s []T, v T) []T {
-	if len(s) == cap(s) {
-		s = append(make([]T, 0, len(s)+len(s)/8+1), s...)
-	}
-	return append(s, v)
 }

@@ -23,30 +23,34 @@ func (t trim) along(point int) float64 {
 	return before + (float64(point)+0.5)/side*(1-before-after)
 }
 
-// sample returns what is left of a picture when its sides and its ends are trimmed.
+// sample returns what is left of a picture when its sides and its ends are
+// trimmed. Most of a comparison is spent here, so it sums four rows at a time.
 func (a *amplitudes) sample(sides, ends trim) (s samples) {
+	var xs, ys [side]*[waves]float32
+	for i := range side {
+		xs[i], ys[i] = cosines(sides.along(i)), cosines(ends.along(i))
+	}
 	var columns [side][waves]float32
-	for x := range side {
-		c := cosines(sides.along(x))
-		for down := range waves {
-			sum := float32(0)
-			for across := range waves - down {
-				sum += a[down][across] * c[across]
-			}
-			columns[x][down] = sum
+	for down := range waves {
+		for x := 0; x < side; x += 4 {
+			columns[x][down], columns[x+1][down], columns[x+2][down], columns[x+3][down] = dots(a[down][:waves-down], xs[x:])
 		}
 	}
-	for y := range side {
-		c := cosines(ends.along(y))
-		for x := range side {
-			sum := float32(0)
-			for down := range waves {
-				sum += columns[x][down] * c[down]
-			}
-			s[y][x] = sum
+	for x := range side {
+		for y := 0; y < side; y += 4 {
+			s[y][x], s[y+1][x], s[y+2][x], s[y+3][x] = dots(columns[x][:], ys[y:])
 		}
 	}
 	return s
+}
+
+// dots returns the dot products of some values with each of the first four rows.
+func dots(values []float32, rows []*[waves]float32) (a, b, c, d float32) {
+	p, q, r, s := rows[0][:len(values)], rows[1][:len(values)], rows[2][:len(values)], rows[3][:len(values)]
+	for i, v := range values {
+		a, b, c, d = a+v*p[i], b+v*q[i], c+v*r[i], d+v*s[i]
+	}
+	return a, b, c, d
 }
 
 // fit gathers the normal equations for the change to a trim that best explains

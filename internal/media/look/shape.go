@@ -34,25 +34,34 @@ func pairs() iter.Seq2[int, int] {
 	}
 }
 
-// cosines returns the value of each wave at a share of the way along a side.
-func cosines(at float64) (c [waves]float32) {
-	c[0], c[1] = 1, float32(math.Cos(math.Pi*at))
-	for i := 2; i < waves; i++ {
-		c[i] = 2*c[1]*c[i-1] - c[i-2]
+// finest is the number of steps along a side at which the waves are tabled.
+const finest = 512
+
+var waveTable = func() (table [finest + 1][waves]float32) {
+	for step := range table {
+		for wave := range waves {
+			table[step][wave] = float32(math.Cos(math.Pi * float64(wave*step) / finest))
+		}
 	}
-	return c
-}
+	return table
+}()
+
+// cosines returns the value of each wave at a share of the way along a side.
+func cosines(at float64) *[waves]float32 { return &waveTable[int(at*finest+0.5)] }
 
 func shapeOf(p *plane) Shape {
-	var basis [planeSide][waves]float32
-	for i := range basis {
-		basis[i] = cosines((float64(i) + 0.5) / planeSide)
+	at := func(pixel int) *[waves]float32 { return cosines((float64(pixel) + 0.5) / planeSide) }
+	var rows [planeSide][waves]float64
+	for i, v := range p {
+		for across, c := range at(i % planeSide) {
+			rows[i/planeSide][across] += v * float64(c)
+		}
 	}
 	s := make([]byte, 0, shapeSize)
 	for down, across := range pairs() {
 		sum := 0.0
-		for i, v := range p {
-			sum += v * float64(basis[i/planeSide][down]*basis[i%planeSide][across])
+		for y := range rows {
+			sum += rows[y][across] * float64(at(y)[down])
 		}
 		amplitude := sum / float64(len(p)) * float64(min(down+1, 2)*min(across+1, 2))
 		root := math.Copysign(min(gain*math.Sqrt(math.Abs(amplitude)), math.MaxInt8), amplitude)

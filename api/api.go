@@ -57,6 +57,7 @@ func New(lib *library.Library) http.Handler {
 	s.registerOperations()
 	s.registerMe()
 	s.registerBroadcast()
+	s.registerMoments()
 	s.registerCuts()
 	return s.router
 }
@@ -84,7 +85,7 @@ func created(o huma.Operation) huma.Operation {
 }
 
 // byID is the input of an operation on one event or item.
-type byID[T media.EventID | media.ItemID] struct {
+type byID[T media.EventID | media.ItemID | media.MomentID] struct {
 	ID T `path:"id"`
 }
 

@@ -33,8 +33,7 @@ func (tx *Tx) SaveSummaries(ctx context.Context, it media.Item, byJob map[string
 }
 
 func (tx *Tx) dropSummaries(ctx context.Context, item media.ItemID) error {
-	_, err := tx.exec(ctx, `DELETE FROM summaries WHERE item = ?`, item)
-	return err
+	return tx.execAll(ctx, item, `DELETE FROM summaries WHERE item = ?`, `DELETE FROM matches WHERE item = ?`)
 }
 
 // Summarized returns the jobs of which an item has a summary.

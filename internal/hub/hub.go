@@ -119,6 +119,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.library.Similar.Run(ctx) })
 	h.workers.Go(func() { h.library.Fleet.Run(ctx) })
 	h.workers.Go(func() { h.library.Live.Run(ctx) })
+	h.workers.Go(func() { h.library.Finder.Run(ctx) })
 	h.workers.Go(func() { h.library.Studio.Run(ctx) })
 	h.workers.Go(func() { h.library.Shows.Run(ctx) })
 	h.workers.Go(func() { h.library.Cuts.Run(ctx) })

@@ -1,38 +1,79 @@
-// Package moments keeps each event's moments, and the alignment of its clips,
-// current as items come and go.
 package moments
 
 import (
 	"context"
+	"slices"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 )
 
-// Finder finds moments. It checks nobody's rights.
-type Finder struct{ catalog *catalog.Catalog }
-
-// New returns a Finder.
-func New(c *catalog.Catalog) *Finder { return &Finder{c} }
-
-var errNotBuilt = media.Errorf(media.ErrUnsupported, "moments are not found yet")
-
-// Moments returns an event's moments, the earliest first. Their Angles are shared, and must not be changed.
-func (f *Finder) Moments(context.Context, media.EventID) ([]media.Moment, error) {
-	return nil, errNotBuilt
+// Moments returns an event's moments, the earliest first. They are shared, and
+// must not be changed. A new clip may take a little while to show in them, but
+// one that was withdrawn before the call has no part in them.
+func (f *Finder) Moments(ctx context.Context, event media.EventID) ([]media.Moment, error) {
+	_, v, err := f.safeView(ctx, event)
+	return v.moments, err
 }
 
-// Moment returns a moment, or the one that it has merged with.
-func (f *Finder) Moment(context.Context, media.MomentID) (media.Moment, error) {
-	return media.Moment{}, errNotBuilt
+func (f *Finder) safeView(ctx context.Context, id media.EventID) (*event, view, error) {
+	e, err := f.current(ctx, id)
+	if err != nil {
+		return nil, view{}, err
+	}
+	e.mu.Lock()
+	withdrawn := e.withdrawn
+	e.mu.Unlock()
+	v, err := f.viewOf(ctx, e, withdrawn)
+	return e, v, err
 }
 
-// Name names a moment.
-func (f *Finder) Name(context.Context, media.MomentID, string) (media.Moment, error) {
-	return media.Moment{}, errNotBuilt
+// Moment returns the moment with an id, or the one that it has merged with.
+func (f *Finder) Moment(ctx context.Context, id media.MomentID) (media.Moment, error) {
+	event, err := f.catalog.EventOfMoment(ctx, id)
+	if err != nil {
+		return media.Moment{}, err
+	}
+	_, v, err := f.safeView(ctx, event)
+	if err != nil {
+		return media.Moment{}, err
+	}
+	m, _, err := v.find(id)
+	return m, err
 }
 
-// Angles returns the other angles of an item, as if only the items that visible admits existed.
-func (f *Finder) Angles(context.Context, media.Item, func(media.Audience) bool) ([]media.Angle, error) {
-	return nil, errNotBuilt
+func (v view) find(id media.MomentID) (media.Moment, []media.MomentID, error) {
+	i := slices.IndexFunc(v.ids, func(ids []media.MomentID) bool { return slices.Contains(ids, id) })
+	if i < 0 {
+		return media.Moment{}, nil, media.NoSuch("moment")
+	}
+	return v.moments[i], v.ids[i], nil
+}
+
+// Name gives a moment a name, in place of any that it had.
+func (f *Finder) Name(ctx context.Context, id media.MomentID, name string) (media.Moment, error) {
+	event, err := f.catalog.EventOfMoment(ctx, id)
+	if err != nil {
+		return media.Moment{}, err
+	}
+	e, _, err := f.safeView(ctx, event)
+	if err != nil {
+		return media.Moment{}, err
+	}
+	e.arranging.Lock()
+	defer e.arranging.Unlock()
+	_, ids, err := e.latest().find(id)
+	if err == nil {
+		err = f.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.NameMoment(ctx, event, ids, name) })
+	}
+	if err != nil {
+		return media.Moment{}, err
+	}
+	// The name is stored, so the view must follow even if the caller has gone.
+	v, err := f.arrange(context.WithoutCancel(ctx), e)
+	if err != nil {
+		return media.Moment{}, err
+	}
+	m, _, err := v.find(id)
+	return m, err
 }

@@ -1,0 +1,139 @@
+package moments
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"hyraxtube/internal/media"
+	"hyraxtube/internal/montage/align"
+	"hyraxtube/internal/montage/moment"
+)
+
+// An event rests restShare times as long as it took to find its moments, so that
+// a crowd that never stops filming takes no more than a fifth of a core.
+const (
+	restShare = 4
+	leastRest = 100 * time.Millisecond
+)
+
+// view is an event's moments at one version. Nothing in it is changed once it is made.
+type view struct {
+	version int64
+	moments []media.Moment
+	ids     [][]media.MomentID // of each moment: its own, then those that it merged with
+	runs    map[*clip]*run     // by their first clips
+}
+
+// run is a stretch of the event with no pause in filming long enough that the
+// clips on either side could not match. Only runs that have changed are solved again.
+type run struct {
+	clips int
+	found []sighting
+}
+
+// sighting is a moment that has no id, name or rank yet.
+type sighting struct {
+	start, end   time.Time
+	peak, guests int
+	angles       []media.Angle
+}
+
+func (f *Finder) arrangeIfRested(ctx context.Context, e *event) error {
+	e.mu.Lock()
+	version, rested := e.version, !time.Now().Before(e.rested)
+	e.mu.Unlock()
+	if !rested {
+		return nil
+	}
+	_, err := f.viewOf(ctx, e, version)
+	return err
+}
+
+// viewOf returns an event's moments at a version or later, finding them if need be.
+func (f *Finder) viewOf(ctx context.Context, e *event, version int64) (view, error) {
+	if v := e.latest(); v.version >= version {
+		return v, nil
+	}
+	e.arranging.Lock()
+	defer e.arranging.Unlock()
+	if v := e.latest(); v.version >= version {
+		return v, nil
+	}
+	return f.arrange(ctx, e)
+}
+
+func (e *event) latest() view {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.view
+}
+
+// arrange makes an event's view current. The caller holds e.arranging.
+func (f *Finder) arrange(ctx context.Context, e *event) (v view, err error) {
+	began := time.Now()
+	v, changed := e.cutIntoRuns()
+	for r, s := range changed {
+		r.found = s.sightings()
+	}
+	var found []sighting
+	for _, r := range v.runs {
+		found = append(found, r.found...)
+	}
+	slices.SortFunc(found, func(a, b sighting) int { return a.start.Compare(b.start) })
+	took := time.Since(began)
+	if v.moments, v.ids, err = f.identify(ctx, e.id, found); err != nil {
+		return view{}, err
+	}
+	e.mu.Lock()
+	e.view, e.rested = v, time.Now().Add(max(restShare*took, leastRest))
+	e.mu.Unlock()
+
+	best := make(map[media.ItemID]int, len(v.moments))
+	for _, m := range v.moments {
+		best[m.Angles[0].Item] = max(best[m.Angles[0].Item], m.Guests)
+	}
+	f.feature(e.id, best)
+	return v, nil
+}
+
+// cutIntoRuns begins a view. Its runs that are new come with their graphs, and are yet to be solved.
+func (e *event) cutIntoRuns() (v view, changed map[*run]graph) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	v, changed = view{version: e.version, runs: map[*clip]*run{}}, map[*run]graph{}
+	open := slices.DeleteFunc(slices.Clone(e.byStart), func(c *clip) bool { return !c.open() })
+	for len(open) > 0 {
+		first, count, end, touched := open[0], 0, open[0].start, false
+		for ; count < len(open) && open[count].start.Sub(end) <= 2*align.Slack; count++ {
+			if c := open[count]; c.end().After(end) {
+				end = c.end()
+			}
+			touched = touched || open[count].version > e.view.version
+		}
+		r := e.view.runs[first]
+		if r == nil || r.clips != count || touched {
+			r = &run{clips: count}
+			changed[r] = graphOf(first.start, open[:count])
+		}
+		v.runs[first], open = r, open[count:]
+	}
+	return v, changed
+}
+
+func (s graph) sightings() (found []sighting) {
+	var items []facts
+	var clips []moment.Clip
+	for i, c := range s.solve() {
+		// Files that merely came together were not shot together.
+		if s.clips[i].dated || c.Group != 0 {
+			items, clips = append(items, s.clips[i]), append(clips, c)
+		}
+	}
+	for _, m := range moment.Find(clips) {
+		start := m.Start.Round(time.Millisecond)
+		angles := anglesOf(m.Angles, items, clips, start)
+		found = append(found, sighting{s.origin.Add(start), s.origin.Add(m.End.Round(time.Millisecond)), m.Peak, m.Guests, angles})
+	}
+	return found
+}

@@ -18,7 +18,13 @@ type Hub struct {
 // StartHub runs a hub on loopback, and returns once it is ready. Flags override its defaults.
 func StartHub(t testing.TB, data string, flags ...string) Hub {
 	t.Helper()
-	p := Start(t, nil, Path("hyraxtube"), append([]string{
+	return StartHubWith(t, nil, data, flags...)
+}
+
+// StartHubWith is StartHub with env added to the hub's environment.
+func StartHubWith(t testing.TB, env []string, data string, flags ...string) Hub {
+	t.Helper()
+	p := Start(t, env, Path("hyraxtube"), append([]string{
 		"serve", "--data", data, "--listen", "127.0.0.1:0", "--admin-token", hubtest.AdminToken,
 		"--summarize-every", "100ms", "--guest-rate", "0",
 	}, flags...)...)

@@ -85,7 +85,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/cli, hyraxtube/internal/phonelink, hyraxtube/internal/jobs, hyraxtube/phoneagent]
         row-6:
           list-mode: lax
-          files: ["!$test", "**/internal/{library,operations,backup,studio,broadcast,eraser}/**"]
+          files: ["!$test", "**/internal/{library,operations,backup,studio,cuts,broadcast,eraser}/**"]
           deny:
             - {pkg: hyraxtube/api, desc: row 6 imports only rows 0 to 5}
             - {pkg: hyraxtube/web, desc: row 6 imports only rows 0 to 5}

@@ -18,7 +18,7 @@ FROM debian:bookworm-slim
 # A pinned version would stop building at Debian's next security update.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates ffmpeg \
+    && apt-get install -y --no-install-recommends ca-certificates ffmpeg fonts-noto-core fonts-wqy-microhei \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin hyraxtube \
     && install -d -m 700 -o hyraxtube -g hyraxtube /data

@@ -195,3 +195,39 @@ func TestACutTonesDownHDRAsARenditionDoes(t *testing.T) {
 		}
 	}
 }
+
+// Each real clip that is long enough is a scene, so one file mixes their sizes, rates, turns and colours.
+func TestACutOfRealClips(t *testing.T) {
+	if os.Getenv("HYRAX_SOAK") == "" {
+		t.Skip("set HYRAX_SOAK=1")
+	}
+	var clips []string
+	for _, folder := range []string{"media", "awkward"} {
+		for _, extension := range []string{"mp4", "mov", "webm", "3gp"} {
+			found, _ := filepath.Glob(filepath.Join(mediatest.Corpus(t, folder), "*."+extension))
+			clips = append(clips, slices.DeleteFunc(found, func(path string) bool {
+				return strings.Contains(path, "half-written") || hubtest.ReadFile(t, path).Duration < 2*time.Second
+			})...)
+		}
+	}
+	for some := range slices.Chunk(clips, 6) {
+		r := newCuttingRoom(t)
+		r.moment.End = r.moment.Start.Add(2 * time.Second)
+		var moments []media.Moment
+		for i, path := range some {
+			r.film(filepath.Base(path), path, 0, "55", func(f *hubtest.File) { f.Start = time.Now() })
+			moments = append(moments, r.moment)
+			moments[i].Angles = r.moment.Angles[i:]
+		}
+		id, err := r.hub.CutMoments(t.Context(), moments...)
+		hubtest.Must(t, err)
+		if cut := r.AwaitCut(r.event, string(id)); cut.State != "ready" || cut.Note != "" || len(cut.Shots) != len(some) {
+			t.Fatalf("%q: %+v", some, cut)
+		}
+		path := r.save(r.content(string(id)))
+		mediatest.FFmpeg(t, "decoded", "-xerror", "-i", path, "-f", "null")
+		if file := hubtest.ReadFile(t, path); file.Duration.Round(100*time.Millisecond) != time.Duration(len(some))*2*time.Second || file.HDR || file.Place != nil {
+			t.Errorf("%q: %+v", some, file.Facts)
+		}
+	}
+}

@@ -7,7 +7,9 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-text/typesetting/di"
 	"github.com/go-text/typesetting/font/opentype"
@@ -31,7 +33,7 @@ func (f *Fonts) Draw(lines []string, size, width int) image.Image {
 	bar, margin, leading := max(size/6, 1), size*2/3, size*3/2
 	shaped, widest := make([]shaping.Line, len(lines)), 0
 	for i, text := range lines {
-		shaped[i] = f.shape([]rune(text), size, width-2*margin)
+		shaped[i] = f.shapeSafely(strings.Join(strings.Fields(text), " "), size, width-2*margin)
 		var advance fixed.Int26_6
 		for _, run := range shaped[i] {
 			advance += run.Advance
@@ -49,8 +51,24 @@ func (f *Fonts) Draw(lines []string, size, width int) image.Image {
 	return label
 }
 
+// shapeSafely falls back on a name's plain letters. The shaper is known to panic
+// on some text, which would stop the hub at every start for as long as the cut was unmade.
+func (f *Fonts) shapeSafely(text string, size, width int) (line shaping.Line) {
+	defer func() {
+		if recover() != nil {
+			line = f.shape([]rune(notPlain.ReplaceAllString(text, "?")), size, width)
+		}
+	}()
+	return f.shape([]rune(text), size, width)
+}
+
+var notPlain = regexp.MustCompile(`[^ -~]`)
+
 // shape returns the glyphs of one line, in runs from left to right.
 func (f *Fonts) shape(text []rune, size, width int) shaping.Line {
+	if len(text) == 0 {
+		return nil
+	}
 	var shaper shaping.HarfbuzzShaper
 	runs := func(text []rune) (shaped []shaping.Output) {
 		whole := shaping.Input{Text: text, RunEnd: len(text), Direction: direction(text), Size: fixed.I(size)}

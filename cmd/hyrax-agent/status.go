@@ -110,11 +110,12 @@ func describe(f phoneagent.FileStatus) (heading, line string) {
 		return "Held back, " + f.Reason.Explain(), f.Name
 	}
 	line = f.Name + ": on " + racks.Replace(strings.Join(f.Copies, " and "))
-	if f.OtherPhones == 1 {
+	switch {
+	case f.OtherPhones == 1:
 		line += " and another phone"
-	} else if f.OtherPhones > 1 {
+	case f.OtherPhones > 1:
 		line += fmt.Sprintf(" and %d other phones", f.OtherPhones)
-	} else if f.Wanted && len(f.Copies) == 1 {
+	case f.Wanted && len(f.Copies) == 1:
 		line += "; wanted"
 	}
 	if f.Item == "" {

@@ -55,7 +55,7 @@ linters:
           allow: [hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/sensorlog]
         row-1:
           list-mode: lax
-          files: ["!$test", "**/internal/media/{probe,preview}/**", "**/internal/{airtime,catalog,montage,storage,phonelink}/**"]
+          files: ["!$test", "**/internal/media/{look,probe,preview}/**", "**/internal/{airtime,catalog,montage,storage,phonelink}/**"]
           deny: [{pkg: hyraxtube/, desc: row 1 imports only row 0 and its own subpackages}]
           allow: [hyraxtube/internal/montage, hyraxtube/internal/watch, hyraxtube/internal/media$, hyraxtube/internal/media/chunk, hyraxtube/internal/media/heif, hyraxtube/internal/media/mediahttp, hyraxtube/internal/sensorlog, hyraxtube/internal/media/probe/, hyraxtube/internal/media/preview/, hyraxtube/internal/storage]
         row-2:
@@ -75,7 +75,7 @@ linters:
           allow: [hyraxtube/internal/jobs, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/airtime, hyraxtube/internal/fleet]
         row-5:
           list-mode: lax
-          files: ["!$test", "**/internal/{ingest,delivery,moments,replicator,lending,sensorarchive}/**", "**/summarizer/**"]
+          files: ["!$test", "**/internal/{ingest,delivery,moments,replicator,lending,sensorarchive,similar}/**", "**/summarizer/**"]
           deny: [{pkg: hyraxtube/, desc: row 5 imports only rows 0 to 4}]
           allow: [hyraxtube/internal/montage, hyraxtube/internal/placement, hyraxtube/internal/sealed, hyraxtube/internal/watch, hyraxtube/internal/media, hyraxtube/internal/sensorlog, hyraxtube/internal/catalog, hyraxtube/internal/storage, hyraxtube/internal/phonelink, hyraxtube/internal/access, hyraxtube/indexer, hyraxtube/internal/fleet, hyraxtube/internal/jobs, hyraxtube/internal/airtime, hyraxtube/internal/transfer]
         phone:
@@ -90,6 +90,10 @@ linters:
             - {pkg: hyraxtube/api, desc: row 6 imports only rows 0 to 5}
             - {pkg: hyraxtube/web, desc: row 6 imports only rows 0 to 5}
             - {pkg: hyraxtube/internal/hub, desc: row 6 imports only rows 0 to 5}
+        gateway:
+          list-mode: lax
+          files: ["!$test", "!**/internal/hub/*.go"]
+          deny: [{pkg: hyraxtube/internal/hdfsgateway, desc: only the hub's wiring imports the gateway}]
         row-7:
           list-mode: lax
           files: ["!$test", "**/api/*.go", "**/web/*.go"]

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -82,14 +83,15 @@ func BenchmarkSimilarIndex(b *testing.B) {
 			r, q := rand.New(rand.NewPCG(8, 9)), similar.Query{Event: "match", Limit: 10}
 			edge := func() float64 { return 0.05 * r.Float64() }
 			const searches, exhaustive = 300, 20
-			var took []time.Duration
+			var took, worked []float64
 			var first, recalled float64
 			for i := range searches {
 				original := r.Int64N(n)
 				example := c.shoot(original, edge(), edge(), edge(), edge())
-				began := time.Now()
-				found := s.LookingLike(caller, q, example)
-				took = append(took, time.Since(began))
+				var found []similar.Match
+				began := processorSeconds()
+				took = append(took, seconds(func() { found = s.LookingLike(caller, q, example) }))
+				worked = append(worked, processorSeconds()-began)
 				if found[0].ID == numbered(original) {
 					first++
 				}
@@ -100,7 +102,7 @@ func BenchmarkSimilarIndex(b *testing.B) {
 			}
 			slices.Sort(took)
 			report(b, map[string]float64{
-				"ms-median": took[searches/2].Seconds() * 1000, "ms-p95": took[searches*95/100].Seconds() * 1000,
+				"ms-median": median(took) * 1000, "ms-p95": took[searches*95/100] * 1000, "cpu-ms-median": median(worked) * 1000,
 				"%-first": 100 * first / searches, "%-recall": 100 * recalled / exhaustive / float64(q.Limit), "B/item": size / float64(n),
 			})
 			runtime.KeepAlive(looks)
@@ -129,6 +131,12 @@ func trueNearest(looks []look.Look, example look.Look, n int) map[media.ItemID]b
 		ids[numbered(int64(e.number))] = true
 	}
 	return ids
+}
+
+func processorSeconds() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 func liveHeap() float64 {

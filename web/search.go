@@ -60,7 +60,12 @@ func (q search) stackOf(it library.Item) string {
 	if len(it.Behind) == 0 {
 		return ""
 	}
-	return q.link("stack_of", string(it.ID), "stack", "", "limit", "")
+	// It names several, so that the page outlasts the deletion of some.
+	ids := string(it.ID)
+	for _, id := range it.Behind[:min(len(it.Behind), 9)] {
+		ids += "," + string(id)
+	}
+	return q.link("stack_of", ids, "stack", "", "limit", "")
 }
 
 // dropBlanks removes what a form sends for its empty fields, and reports

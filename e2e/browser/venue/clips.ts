@@ -44,10 +44,10 @@ export function writeClip(dir: string, { name, start = minutesAgo(1), seconds = 
   return path;
 }
 
-/** Writes a JPEG, 1280 pixels wide, that holds no time, and returns its path. */
-export function writePhoto(dir: string, name: string): string {
+/** Writes a JPEG, by default 1280 pixels wide, that holds no time, and returns its path. */
+export function writePhoto(dir: string, name: string, source = "testsrc2=size=1280x720"): string {
   const path = join(dir, name);
-  ffmpeg(..."-f lavfi -i testsrc2=size=1280x720 -frames:v 1".split(" "), path);
+  ffmpeg("-f", "lavfi", "-i", source, "-frames:v", "1", path);
   return path;
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type Clip, writeClip } from "./clips";
 import { ADMIN_TOKEN, type Event, type Venue } from "./venue";
 
@@ -24,15 +24,16 @@ export class Gallery {
     return JSON.parse((await answer.text()) || "{}");
   }
 
+  /** Uploads a file, and returns its id. */
+  async upload(path: string): Promise<string> {
+    const form = new FormData();
+    form.append("file", new Blob([readFileSync(path)]), basename(path));
+    return (await this.send("POST", `/events/${this.event.id}/items`, form)).id;
+  }
+
   /** Uploads a short clip, with its name as its caption, and returns its id. */
   async add(clip: Clip): Promise<string> {
-    const form = new FormData();
-    form.append(
-      "file",
-      new Blob([readFileSync(writeClip(this.venue.folder("files"), { seconds: 1, ...clip }))]),
-      clip.name,
-    );
-    const { id } = await this.send("POST", `/events/${this.event.id}/items`, form);
+    const id = await this.upload(writeClip(this.venue.folder("files"), { seconds: 1, ...clip }));
     await this.send("PATCH", `/items/${id}`, { caption: clip.name });
     return id;
   }

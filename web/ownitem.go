@@ -44,6 +44,10 @@ func (it ownItem) Whereabouts() remark {
 		return remark{"phone", "On " + phone + ", and on the server while it has room"}
 	case it.OnServer:
 		return remark{"phone", "The photo is safe on the server; its motion is only on your phone"}
+	case len(it.Lenders) > 0 && it.OnPhone:
+		return remark{"phone", "On " + phone + ", and encrypted on " + count(len(it.Lenders), "other phone")}
+	case len(it.Lenders) > 0:
+		return remark{"phone", "Only on " + count(len(it.Lenders), "other phone") + ", encrypted"}
 	case it.Available && coming:
 		return remark{"up", "On its way from your phone to the server"}
 	case it.Available:

@@ -14,6 +14,7 @@ import (
 	"hyraxtube/internal/delivery"
 	"hyraxtube/internal/eraser"
 	"hyraxtube/internal/fleet"
+	"hyraxtube/internal/hdfsgateway"
 	"hyraxtube/internal/ingest"
 	"hyraxtube/internal/ingest/resumable"
 	"hyraxtube/internal/lending"
@@ -46,6 +47,7 @@ type parts struct {
 	lending    *lending.Lending
 	logs       *sensorarchive.Archive
 	summarizer *summarizer.Summarizer
+	gateway    *hdfsgateway.Gateway // nil unless phones are shown to Hadoop
 }
 
 // assemble builds the parts, from the bottom row up.
@@ -84,6 +86,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 			err = errors.Join(err, closeRack(layers.direct))
 		}
 	}()
+	if err := layers.suitsGateway(config.Gateway); err != nil {
+		return nil, err
+	}
 	keeper, err := d.attach(ctx, layers, config.rackEmptied)
 	if err != nil {
 		return nil, err
@@ -122,6 +127,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		return nil, err
 	}
 	in.Unmended = copier.Unmended
+	loans := lending.New(lending.Parts{
+		Secret: secret, Catalog: d.catalog, Fleet: phones, Transfers: transfers, Rack: copier, Scratch: d.scratch,
+	}, config.Lending)
 	deliverer := delivery.New(d.catalog, phones, transfers, previews, config.VenueNets, copier.Viewed)
 	renditions, err := studio.New(d.catalog, transfers, copier.Use, d.path(renditionsDir), cmp.Or(config.RenditionCache, DefaultRenditionCache))
 	if err != nil {
@@ -137,7 +145,7 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 		transfers:  transfers,
 		identity:   identity,
 		replicator: copier,
-		lending:    lending.New(config.Lending, secret, d.catalog, phones, transfers, copier),
+		lending:    loans,
 		logs:       logs,
 		summarizer: summarizer.New(d.catalog, rack, phones, transfers, index, deliverer.Picture),
 		library: &library.Library{
@@ -171,4 +179,9 @@ func assemble(ctx context.Context, config Config) (_ *parts, err error) {
 	}, nil
 }
 
-func (p *parts) close() error { return errors.Join(closeRack(p.rack.direct), p.data.close()) }
+func (p *parts) close() error {
+	if p.gateway != nil {
+		p.gateway.Close()
+	}
+	return errors.Join(closeRack(p.rack.direct), p.data.close())
+}

@@ -40,7 +40,7 @@ func (l *Lending) catchUp(ctx context.Context, now time.Time) error {
 		}
 		return now.Sub(e.attended) > forgetAfter
 	})
-	head, _ := l.catalog.Head()
+	head, _ := l.Catalog.Head()
 	if !l.following() {
 		l.cursor = head
 	}
@@ -48,7 +48,7 @@ func (l *Lending) catchUp(ctx context.Context, now time.Time) error {
 		if e.items != nil {
 			continue
 		}
-		items, err := l.catalog.ItemsToSpread(ctx, id)
+		items, err := l.Catalog.ItemsToSpread(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (l *Lending) catchUp(ctx context.Context, now time.Time) error {
 		l.note(items)
 	}
 	for l.cursor < head {
-		items, through, err := l.catalog.Changes(ctx, l.cursor)
+		items, through, err := l.Catalog.Changes(ctx, l.cursor)
 		if err != nil {
 			return err
 		}

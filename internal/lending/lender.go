@@ -46,7 +46,7 @@ type refusal struct {
 // long as ctx, which ends with its call, lasts.
 func (l *Lending) Attend(ctx context.Context, phone *fleet.Phone) {
 	p := &lender{
-		Phone: phone, call: ctx, key: sealed.NewKey(l.secret, phone.ID), keeping: make(chan struct{}, 1),
+		Phone: phone, call: ctx, key: sealed.NewKey(l.Secret, phone.ID), keeping: make(chan struct{}, 1),
 		holds: map[media.ItemID]int64{}, sends: map[media.ItemID]*send{}, erasing: map[media.ItemID]bool{}, shed: map[media.ItemID]bool{},
 	}
 	for err := l.reconcile(ctx, p); err != nil; err = l.reconcile(ctx, p) {
@@ -89,7 +89,7 @@ func (l *Lending) reconcile(ctx context.Context, p *lender) error {
 	for _, loan := range loans {
 		p.holds[p.key.Item(loan.Name)] = max(loan.Held, 0)
 	}
-	items, err := l.catalog.ItemsLentTo(ctx, p.Event.ID, p.ID)
+	items, err := l.Catalog.ItemsLentTo(ctx, p.Event.ID, p.ID)
 	for _, it := range items {
 		if p.holds[it.ID] != sealed.Size(it.Size) {
 			err = errors.Join(err, l.drop(ctx, p.ID, it.ID))
@@ -100,7 +100,7 @@ func (l *Lending) reconcile(ctx context.Context, p *lender) error {
 
 // drop records that a lender's copy is missing or bad.
 func (l *Lending) drop(ctx context.Context, phone media.PhoneID, id media.ItemID) error {
-	_, err := l.catalog.Update(ctx, id, func(it *media.Item) error {
+	_, err := l.Catalog.Update(ctx, id, func(it *media.Item) error {
 		it.DropLentCopy(phone)
 		return nil
 	})

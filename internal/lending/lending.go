@@ -44,14 +44,21 @@ type ServerRack interface {
 	Refusals() <-chan struct{}
 }
 
+// Parts are what lending works with.
+type Parts struct {
+	Secret    []byte // from which its keys derive
+	Catalog   *catalog.Catalog
+	Fleet     *fleet.Fleet
+	Transfers *transfer.Transfers
+	Rack      ServerRack
+	// Scratch returns an error unless the cache's disk can spare some bytes.
+	Scratch func(bytes int64) error
+}
+
 // Lending places, reads, checks and erases the copies on other guests' phones.
 type Lending struct {
-	settings  Settings
-	secret    []byte
-	catalog   *catalog.Catalog
-	fleet     *fleet.Fleet
-	transfers *transfer.Transfers
-	rack      ServerRack
+	Parts
+	settings Settings
 
 	records  records
 	counters counters
@@ -66,16 +73,15 @@ type Lending struct {
 	turns     int64 // how many times a lender has been chosen
 }
 
-// New returns a Lending whose keys derive from secret, and makes its copies
-// sources for t.
-func New(s Settings, secret []byte, c *catalog.Catalog, f *fleet.Fleet, t *transfer.Transfers, rack ServerRack) *Lending {
+// New returns a Lending, and makes its copies sources for p.Transfers.
+func New(p Parts, s Settings) *Lending {
 	s.Grace, s.Patience = cmp.Or(s.Grace, DefaultGrace), cmp.Or(s.Patience, defaultPatience)
 	l := &Lending{
-		settings: s, secret: secret, catalog: c, fleet: f, transfers: t, rack: rack, woken: make(chan struct{}, 1),
+		Parts: p, settings: s, woken: make(chan struct{}, 1),
 		events: map[media.EventID]*event{}, shipments: map[media.ItemID]*shipment{},
 	}
 	l.figures.Store(new(Figures))
-	t.Lent = l.sources
+	p.Transfers.Lent = l.sources
 	return l
 }
 
@@ -92,8 +98,8 @@ func (l *Lending) Run(ctx context.Context) {
 	defer l.stop()
 	complaints := rate.Sometimes{Interval: time.Minute}
 	for ctx.Err() == nil {
-		_, grew := l.catalog.Head()
-		moved, refused, began := l.fleet.Changed(), l.rack.Refusals(), time.Now()
+		_, grew := l.Catalog.Head()
+		moved, refused, began := l.Fleet.Changed(), l.Rack.Refusals(), time.Now()
 		inUse, err := l.pass(ctx, began)
 		if err != nil && ctx.Err() == nil {
 			complaints.Do(func() { slog.ErrorContext(ctx, "placing copies on phones failed; trying again", "err", err) })
@@ -120,7 +126,7 @@ func (l *Lending) Run(ctx context.Context) {
 func (l *Lending) stop() {
 	l.workers.Wait()
 	for _, s := range l.shipments {
-		s.close()
+		l.close(s)
 	}
 }
 

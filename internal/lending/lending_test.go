@@ -187,7 +187,7 @@ func TestALenderThatReturnsIsSquaredWithTheCatalog(t *testing.T) {
 	}
 	// It lowers its quota to two copies.
 	l.HangUp()
-	l.lend(2 * sealed.Size(clips[0].Size)).join(v).awaitFiles(t, 2)
+	l.lend(2*sealed.Size(clips[0].Size)).join(v).awaitFiles(t, 2)
 	copies := 0
 	for _, c := range clips {
 		copies += len(v.owner.Get(c.Path()).Item().Copies)

@@ -4,12 +4,14 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"sync"
 	"testing"
 	"time"
 
 	"hyraxtube/internal/hub/hubtest"
 	"hyraxtube/internal/lending"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/media/mediatest"
 	"hyraxtube/internal/sealed"
 )
 
@@ -151,4 +153,21 @@ func TestABarredLenderKeepsTheOnlyCopyAtHandUntilItIsMoved(t *testing.T) {
 	v.awaitCopies(sound, away, 2)
 	bad.awaitFiles(t, 0)
 	v.expectReadable(sound)
+}
+
+func TestAnOwnersPhoneThatStallsKeepsNoRoomFromOthers(t *testing.T) {
+	v := phonesOnly(t, lending.Settings{Patience: time.Second})
+	asked := make(chan struct{})
+	stuck := hubtest.ReadFile(t, mediatest.Photo{Name: "stuck.jpg", Width: 32, Height: 32}.Write(t))
+	stuck.BeforeRead = sync.OnceFunc(func() {
+		close(asked)
+		<-t.Context().Done()
+	})
+	staller := hubtest.NewPhone(t)
+	guest := v.signUp(staller)
+	staller.Publish(stuck)
+	v.lender(1, sealed.Size(stuck.Size)).join(v)
+	guest.Send(http.MethodPatch, guest.Find(v.event, stuck.Name).Path(), hubtest.Fields{"replication": 2}).Expect(http.StatusOK)
+	<-asked
+	v.awaitCopies(v.shoot("goal.jpg", 100, 2), 0, 1)
 }

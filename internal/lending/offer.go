@@ -40,15 +40,21 @@ func (s *survey) gatherOffers() {
 			o.facts.Load++
 		}
 		for _, send := range p.sends {
-			o.reserve(send)
+			s.reserve(o, send)
 		}
 		s.offers = append(s.offers, o)
 	}
 }
 
-func (o *offer) reserve(s *send) {
-	if o.room -= sealed.Size(s.item.Size) - s.held.Load(); s.loaded.Load() || s.from == "" {
+// reserve counts a send against an offer. An owner's phone that is slow to
+// supply the original does not keep the room from others for long.
+func (s *survey) reserve(o *offer, send *send) {
+	ready := send.loaded.Load() || send.from == ""
+	if ready {
 		o.ready++
+	}
+	if ready || s.now.Sub(send.began) < s.settings.Patience {
+		o.room -= sealed.Size(send.item.Size) - send.held.Load()
 	}
 }
 
@@ -84,5 +90,5 @@ func (s *survey) accept(id media.PhoneID, shipment *shipment) {
 	s.turns++
 	s.records.update(id, func(r *record) { r.lastTurn = s.turns })
 	o.facts.LastTurn, o.facts.Load = s.turns, o.facts.Load+1
-	o.reserve(s.startSend(o.lender, shipment))
+	s.reserve(o, s.startSend(o.lender, shipment))
 }

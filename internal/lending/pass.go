@@ -60,8 +60,8 @@ func (l *Lending) survey(e *event, now time.Time) *survey {
 
 // spread returns where an item's copies stand.
 func (s *survey) spread(it media.Item) placement.Spread {
-	spread := placement.Spread{Want: it.Replication(), OnServer: s.transfers.ServerReachable(it), Hidden: it.Review == media.Hidden}
-	spread.ServerDue = it.OnServer || it.NeedsServerCopy() && !s.rack.Refused(it)
+	spread := placement.Spread{Want: it.Replication(), OnServer: s.Transfers.ServerReachable(it), Hidden: it.Review == media.Hidden}
+	spread.ServerDue = it.OnServer || it.NeedsServerCopy() && !s.Rack.Refused(it)
 	for _, id := range it.Holders() {
 		spread.Phones = append(spread.Phones, placement.PhoneCopy{Phone: id, Standing: s.standing(id)})
 	}
@@ -72,7 +72,7 @@ func (s *survey) spread(it media.Item) placement.Spread {
 }
 
 func (s *survey) standing(id media.PhoneID) placement.Standing {
-	phone, here := s.fleet.Phone(id)
+	phone, here := s.Fleet.Phone(id)
 	if !here {
 		return s.absent(id)
 	}
@@ -119,7 +119,7 @@ const recallsPerWrite = 500
 // recall drops copies from the catalog. The next pass has them erased.
 func (l *Lending) recall(ctx context.Context, recalls []recall) error {
 	for some := range slices.Chunk(recalls, recallsPerWrite) {
-		err := l.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		err := l.Catalog.Write(ctx, func(tx *catalog.Tx) error {
 			for _, r := range some {
 				it, err := tx.Item(ctx, r.item.ID)
 				if errors.Is(err, media.ErrNotFound) || err == nil && it.Version != r.item.Version {

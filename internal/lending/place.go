@@ -88,7 +88,7 @@ func (s *survey) supply(ctx context.Context, n need) {
 }
 
 // onHub reports whether an item's original can be read with no airtime.
-func (l *Lending) onHub(n need) bool { return n.spread.OnServer || l.transfers.Cached(n.ID) }
+func (l *Lending) onHub(n need) bool { return n.spread.OnServer || l.Transfers.Cached(n.ID) }
 
 // origin returns the phone from which an item's original would come, if any.
 func (s *survey) origin(n need) media.PhoneID {
@@ -96,7 +96,7 @@ func (s *survey) origin(n need) media.PhoneID {
 		return ""
 	}
 	for _, c := range n.spread.Phones {
-		if phone, here := s.fleet.Phone(c.Phone); here && phone.Status().Withholding == "" {
+		if phone, here := s.Fleet.Phone(c.Phone); here && phone.Status().Withholding == "" {
 			return c.Phone
 		}
 	}
@@ -106,7 +106,7 @@ func (s *survey) origin(n need) media.PhoneID {
 // accessPoints returns where an item has copies that are staying, or is getting them.
 func (s *survey) accessPoints(n need, shipment *shipment) (taken []string) {
 	for _, c := range n.spread.Phones {
-		if phone, here := s.fleet.Phone(c.Phone); here && c.Standing <= placement.Paused {
+		if phone, here := s.Fleet.Phone(c.Phone); here && c.Standing <= placement.Paused {
 			taken = append(taken, accessPoint(phone))
 		}
 	}

@@ -22,7 +22,7 @@ func (l *Lending) sources(it media.Item) []transfer.Source {
 	var copies []*lentCopy
 	now := time.Now()
 	for _, id := range it.Lenders {
-		phone, here := l.fleet.Phone(id)
+		phone, here := l.Fleet.Phone(id)
 		if !here || phone.Status().Withholding != "" {
 			continue
 		}
@@ -51,7 +51,7 @@ type lentCopy struct {
 func (c *lentCopy) Phone() *fleet.Phone { return c.phone }
 
 func (c *lentCopy) sealed() sealed.Copy {
-	return sealed.NewKey(c.lending.secret, c.phone.ID).Copy(c.item)
+	return sealed.NewKey(c.lending.Secret, c.phone.ID).Copy(c.item)
 }
 
 func (c *lentCopy) Hashes(ctx context.Context) (chunk.Hashes, error) {
@@ -73,7 +73,7 @@ func (c *lentCopy) Failed(ctx context.Context, why error) {
 		l.discredit(ctx, c.phone.ID, c.item.ID)
 		return
 	}
-	it, err := l.catalog.Item(ctx, c.item.ID)
+	it, err := l.Catalog.Item(ctx, c.item.ID)
 	if err == nil && slices.Contains(it.Lenders, c.phone.ID) {
 		l.records.update(c.phone.ID, func(r *record) { r.suspect = it.ID })
 		l.judge(ctx, c.phone, why)

@@ -40,32 +40,34 @@ func (l *Lending) startSend(p *lender, shipment *shipment) *send {
 	s := &send{shipment: shipment, to: p, copy: p.key.Copy(shipment.item)}
 	s.held.Store(min(p.holds[id], sealed.Size(s.item.Size)))
 	p.sends[id], shipment.sends[p] = s, true
-	s.stop = l.work(shipment.ctx, p, func(ctx context.Context) {
-		err := l.deliver(ctx, s)
-		theirs := errors.As(err, new(lendersFault)) && (ctx.Err() == nil || hungUp(p.Phone))
-		refused := theirs && errors.Is(err, media.ErrFull)
-		switch {
+	s.stop = l.work(shipment.ctx, p, func(ctx context.Context) { l.conclude(ctx, s, l.deliver(ctx, s)) })
+	return s
+}
+
+// conclude gives the credit or the blame for a send to whoever has earned it.
+func (l *Lending) conclude(ctx context.Context, s *send, err error) {
+	id, p, now := s.item.ID, s.to, time.Now()
+	theirs := errors.As(err, new(lendersFault))
+	l.change(func() {
+		switch it := l.entryOf(s.item); {
 		case err == nil:
 			l.counters.placed.Add(1)
-			l.records.update(p.ID, func(r *record) { r.deliver(time.Now()) })
+			l.records.update(p.ID, func(r *record) { r.deliver(now) })
 			slog.InfoContext(ctx, "copied to a lender", "item", id, "phone", p.ID, "size", s.item.Size)
-		case theirs && !refused:
+		case ctx.Err() != nil && (!theirs || !hungUp(p.Phone)): // it was called off
+		case theirs && errors.Is(err, media.ErrFull):
+			p.refusal = refusal{s.claimed, sealed.Size(s.item.Size) - s.held.Load(), now}
+		case theirs:
 			l.judge(ctx, p.Phone, err)
+		case it != nil:
+			slog.WarnContext(ctx, "an original cannot be lent just now", "item", id, "err", err)
+			it.postpone(now)
+			s.cancel()
 		}
-		l.change(func() {
-			delete(p.sends, id)
-			delete(shipment.sends, p)
-			p.holds[id] = s.held.Load()
-			if refused {
-				p.refusal = refusal{s.claimed, sealed.Size(s.item.Size) - s.held.Load(), time.Now()}
-			} else if it := l.entryOf(s.item); err != nil && !theirs && ctx.Err() == nil && it != nil {
-				slog.WarnContext(ctx, "copying to a lender failed", "item", id, "err", err)
-				it.postpone(time.Now())
-				shipment.cancel()
-			}
-		})
+		delete(p.sends, id)
+		delete(s.sends, p)
+		p.holds[id] = s.held.Load()
 	})
-	return s
 }
 
 // deliver sends what the lender lacks, sees that it can give some back, and records the copy.
@@ -87,7 +89,7 @@ func (l *Lending) deliver(ctx context.Context, s *send) error {
 			return lendersFault{err}
 		}
 	}
-	return l.catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.AddLentCopy(ctx, s.item.ID, s.to.Phone.Phone) })
+	return l.Catalog.Write(ctx, func(tx *catalog.Tx) error { return tx.AddLentCopy(ctx, s.item.ID, s.to.Phone.Phone) })
 }
 
 func (l *Lending) sendPart(ctx context.Context, s *send, first, last int64) error {
@@ -101,7 +103,7 @@ func (l *Lending) sendPart(ctx context.Context, s *send, first, last int64) erro
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	turn, err := l.transfers.Air.Take(ctx, airtime.Request{
+	turn, err := l.Transfers.Air.Take(ctx, airtime.Request{
 		Class: s.class, Phone: s.to.ID, Rack: s.to.Rack(), Item: s.item.ID, Bytes: int64(len(part)), ToPhone: true,
 	})
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 type shipment struct {
 	item   media.Item
 	class  airtime.Class
+	began  time.Time
 	from   media.PhoneID // "" if it needs no phone
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -33,7 +34,7 @@ type shipment struct {
 }
 
 func (l *Lending) ship(ctx context.Context, n need, from media.PhoneID) *shipment {
-	s := &shipment{item: n.Item, class: airtime.Background, from: from, adopting: from == "" && !l.onHub(n), sends: map[*lender]bool{}}
+	s := &shipment{item: n.Item, class: airtime.Background, began: time.Now(), from: from, adopting: from == "" && !l.onHub(n), sends: map[*lender]bool{}}
 	if n.urgent {
 		s.class = airtime.Handover
 	}
@@ -57,7 +58,12 @@ func (e *entry) postpone(now time.Time) {
 
 // load opens the original and checks all of it, since a lender would be blamed for any damage.
 func (l *Lending) load(s *shipment) (err error) {
-	if s.original, err = l.transfers.Open(s.ctx, s.item, s.class); err != nil {
+	if coming := l.Transfers.Missing(s.item, media.Extent{Size: s.item.Size}); coming > 0 {
+		if err := l.Scratch(coming); err != nil {
+			return err
+		}
+	}
+	if s.original, err = l.Transfers.Open(s.ctx, s.item, s.class); err != nil {
 		return err
 	}
 	var sum chunk.Hasher
@@ -79,14 +85,20 @@ func (l *Lending) endShipments() {
 		}
 		if len(s.sends) == 0 {
 			delete(l.shipments, id)
-			l.workers.Go(s.close)
+			l.workers.Go(func() { l.close(s) })
 			l.wake()
 		}
 	}
 }
 
-func (s *shipment) close() {
+// close leaves the original in the cache, which makes a later copy free,
+// unless the next shipment may need the room.
+func (l *Lending) close(s *shipment) {
+	const spare = 1 << 30
 	if s.cancel(); s.original != nil {
 		_ = s.original.Close() // it was only read
+	}
+	if s.loaded.Load() && l.Scratch(spare) != nil {
+		l.Transfers.Release(s.item.ID)
 	}
 }

@@ -116,7 +116,7 @@ func (l *Lending) audit(ctx context.Context, p *lender, it media.Item) {
 
 // check proves that a lender has one piece of a copy.
 func (l *Lending) check(ctx context.Context, p *lender, it media.Item, piece int64, class airtime.Class) error {
-	turn, err := l.transfers.Air.Take(ctx, airtime.Request{Class: class, Phone: p.ID, Rack: p.Rack(), Item: it.ID, Bytes: sealed.PieceSize})
+	turn, err := l.Transfers.Air.Take(ctx, airtime.Request{Class: class, Phone: p.ID, Rack: p.Rack(), Item: it.ID, Bytes: sealed.PieceSize})
 	if err != nil {
 		return err
 	}

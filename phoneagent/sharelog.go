@@ -62,3 +62,11 @@ func (c *call) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Page,
 	}
 	return c.sharer.Pages(ctx, scope, ask)
 }
+
+func (c *call) LogOutline(ctx context.Context, ask logshare.Ask) (logshare.Outline, error) {
+	scope, err := c.logScope()
+	if err != nil {
+		return logshare.Outline{}, err
+	}
+	return c.sharer.Outline(ctx, scope, ask)
+}

@@ -29,6 +29,15 @@ func (c *Client) LogPages(ctx context.Context, ask logshare.Ask) ([]logshare.Pag
 	return ask.ParsePages(body)
 }
 
+// LogOutline describes the hour of an Ask as text, and moves no reading.
+func (c *Client) LogOutline(ctx context.Context, ask logshare.Ask) (logshare.Outline, error) {
+	body, err := c.fetch(ctx, http.MethodPost, "/log/outline", bytes.NewReader(logshare.Marshal(ask)), int64(binary.Size(logshare.Outline{})))
+	if err != nil {
+		return logshare.Outline{}, err
+	}
+	return logshare.ParseOutline(body)
+}
+
 func answerLogOffer(r *http.Request, phone Phone) ([]byte, error) {
 	w, err := question[logshare.Watch](r)
 	if err != nil {
@@ -45,6 +54,15 @@ func answerLogPages(r *http.Request, phone Phone) ([]byte, error) {
 	}
 	pages, err := phone.LogPages(r.Context(), ask)
 	return logshare.MarshalPages(pages), err
+}
+
+func answerLogOutline(r *http.Request, phone Phone) ([]byte, error) {
+	ask, err := question[logshare.Ask](r)
+	if err != nil {
+		return nil, err
+	}
+	outline, err := phone.LogOutline(r.Context(), ask)
+	return logshare.Marshal(outline), err
 }
 
 func question[M logshare.Watch | logshare.Ask](r *http.Request) (message M, err error) {

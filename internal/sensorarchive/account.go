@@ -10,7 +10,8 @@ import (
 
 // account is what the hub remembers of a phone between its calls.
 type account struct {
-	losses watch.Value[int] // how many of its files have been discarded
+	losses   watch.Value[int]       // how many of its files have been discarded
+	offering watch.Value[*offering] // nil unless it is here and shares a log
 
 	mu    sync.Mutex // guards what follows
 	since time.Time

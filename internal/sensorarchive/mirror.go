@@ -34,6 +34,8 @@ type mirror struct {
 // erases any that it shared before, and returns.
 func (a *Archive) Mirror(ctx context.Context, phone *fleet.Phone) {
 	m := mirror{Archive: a, phone: phone}
+	offered := &a.account(phone.ID).offering
+	defer offered.Set(nil)
 	var watch logshare.Watch
 	for backoff := a.pace; ; {
 		_, lost := a.account(phone.ID).losses.Get()
@@ -43,6 +45,7 @@ func (a *Archive) Mirror(ctx context.Context, phone *fleet.Phone) {
 				return
 			}
 		} else if err == nil {
+			offered.Set(&offering{m, offer})
 			err = m.catchUp(ctx, offer)
 		}
 		pause := a.pace
@@ -104,7 +107,7 @@ func (m *mirror) catchUp(ctx context.Context, offer logshare.Offer) error {
 	}
 	offered, scope := map[logshare.Hour]logshare.Sum{}, scopeOf(m.phone.Event)
 	for _, h := range offer {
-		if day := int64(h.Hour / 24); h.Hour.Start().Before(scope.To) && (h.Hour + 1).Start().After(scope.From) {
+		if day := int64(h.Hour / 24); overlaps(scope, h.Hour) {
 			offered[h.Hour], days[day] = h.Sum, slices.Clip(days[day])
 		}
 	}
@@ -127,6 +130,10 @@ func scopeOf(e media.Event) logshare.Scope {
 		scope.To = e.End
 	}
 	return scope
+}
+
+func overlaps(scope logshare.Scope, hour logshare.Hour) bool {
+	return hour.Start().Before(scope.To) && (hour + 1).Start().After(scope.From)
 }
 
 // turn fetches one batch and commits it, with whatever came before a failure.

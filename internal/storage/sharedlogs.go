@@ -24,3 +24,10 @@ func SharedLogKey(event media.EventID, phone media.PhoneID, day time.Time, name 
 	hash := sha256.Sum256([]byte(string(phone) + "/" + date))
 	return fmt.Sprintf("%s/day=%s/bucket=%d/%x-%s.parquet", SharedLogsFolder(event), date, hash[0]%logBuckets, hash[:8], name)
 }
+
+// LogTextKey returns the key under which Hadoop sees an hour of a phone's shared
+// log as text. The folder is flat, so it can be the input of a job.
+func LogTextKey(event media.EventID, guest media.GuestID, phone media.PhoneID, hour time.Time) string {
+	hash := sha256.Sum256([]byte(phone))
+	return fmt.Sprintf("event=%s/sensors/text/%s-%x-%s.tsv", event, guest, hash[:4], hour.UTC().Format("2006-01-02T15"))
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/netip"
 	"os/exec"
 
 	"github.com/dustin/go-humanize"
@@ -20,6 +21,7 @@ func serveCommand() *cobra.Command {
 	data, flags := dataFlag(cmd), cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", ":8080", "the `HOST:PORT` to listen on")
 	flags.StringVar(&config.Rack, "rack", "", "the server rack: an hdfs:// `URL` or a directory (default: the one last used, or under --data)")
+	flags.TextVar(&config.Gateway.IP, "datanode-ip", netip.Addr{}, "show phones to the rack's NameNode as DataNodes at this `IP` of this machine")
 	rackCache := flags.String("rack-cache", "2GiB", "the `size` of the local cache of a rack in HDFS; 0 turns it off")
 	renditionCache := flags.String("rendition-cache", humanize.IBytes(hub.DefaultRenditionCache), "the `size` of the renditions to keep on the local disk")
 	flags.StringVar(&config.AdminToken, "admin-token", "", "the organiser's `credential` (default: made and shown on the first start)")

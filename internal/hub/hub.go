@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"hyraxtube/internal/hdfsgateway"
 	"hyraxtube/internal/https"
 	"hyraxtube/internal/lending"
 	"hyraxtube/internal/media/mediahttp"
@@ -31,6 +32,8 @@ type Config struct {
 	ScrubRate  int64
 	// Lending says when copies go to other guests' phones.
 	Lending lending.Settings
+	// Gateway shows phones to the rack's NameNode as DataNodes, if its IP is set.
+	Gateway hdfsgateway.Options
 	// RenditionCache is the bytes of renditions to keep; 0 is the default.
 	RenditionCache int64
 	rackEmptied    bool // as in backup.Attachment
@@ -98,6 +101,9 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 		return nil, err
 	}
 	h.library.Monitor = h.monitor()
+	if err := h.openGateway(ctx, config.Gateway); err != nil {
+		return nil, errors.Join(err, h.close())
+	}
 	if h.certificate, err = h.openCertificate(ctx, config); err != nil {
 		return nil, errors.Join(err, h.close())
 	}
@@ -131,6 +137,9 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	h.workers.Go(func() { h.logs.Run(ctx) })
 	h.workers.Go(func() { h.summarizer.Run(ctx, config.SummarizeEvery) })
 	h.workers.Go(func() { h.rack.run(ctx) })
+	if h.gateway != nil {
+		h.workers.Go(func() { h.gateway.Run(ctx) })
+	}
 	h.workers.Go(func() { h.failed <- h.keeper.Run(ctx) })
 	h.serve()
 	_, addr := h.ports.main()

@@ -67,5 +67,8 @@ func (h *Hub) workWith(ctx context.Context, phone *fleet.Phone) error {
 	defer cancel()
 	collector.Go(func() { h.lending.Attend(ctx, phone) })
 	collector.Go(func() { h.logs.Mirror(ctx, phone) })
+	if h.gateway != nil {
+		collector.Go(func() { h.gateway.Attend(ctx, phone) })
+	}
 	return h.library.Ingest.Follow(ctx, phone)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,6 +32,15 @@ func OriginalKey(it media.Item) string { return itemKey(it, folders[it.Kind], st
 func IsOriginal(key string) bool {
 	parts := strings.Split(key, "/")
 	return len(parts) == 4 && slices.Contains(slices.Collect(maps.Values(folders)), parts[1])
+}
+
+// ItemOf returns the item whose original has a key, or "".
+func ItemOf(key string) media.ItemID {
+	if !IsOriginal(key) {
+		return ""
+	}
+	id, _, _ := strings.Cut(path.Base(key), ".")
+	return media.ItemID(id)
 }
 
 // SensorsKey returns the key of the sensor log that was uploaded with an item.

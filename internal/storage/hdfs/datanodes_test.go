@@ -22,7 +22,7 @@ import (
 )
 
 // midway is inside the clip's second block.
-const midway = blockSize + 2<<20
+const midway = BlockSize + 2<<20
 
 type readerAtFunc func([]byte, int64) (int, error)
 
@@ -87,7 +87,7 @@ func TestADataNodeIsKilledMidWrite(t *testing.T) {
 		wantClip(t, r, key)
 		behind(t, r, func(s *session) error {
 			info, err := s.Stat(path.Join(r.location.root, key))
-			if err == nil && info.(*hdfs.FileInfo).Replication() != minReplicas {
+			if err == nil && info.(*hdfs.FileInfo).Replication() != MinReplicas {
 				t.Errorf("the NameNode has not been asked for a second replica of %s", key)
 			}
 			return err

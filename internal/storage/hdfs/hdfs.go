@@ -3,8 +3,8 @@
 // The protocols are those of github.com/colinmarc/hdfs. This package adds what
 // a hub needs of them: contexts and deadlines (session.go), failover between
 // NameNodes (call.go), reads and writes that outlive a DataNode (file.go,
-// pipeline.go), cheap ranges (ranged.go), and errors that tell an operator what
-// to do (explain.go).
+// pipeline.go), cheap ranges (ranged.go), errors that tell an operator what to
+// do (explain.go), and a blind eye to what is on phones (phones.go).
 package hdfs
 
 import (
@@ -20,6 +20,7 @@ import (
 	"sync/atomic"
 
 	"github.com/colinmarc/hdfs/v2"
+	"github.com/colinmarc/hdfs/v2/hadoopconf"
 
 	"hyraxtube/internal/storage"
 )
@@ -28,6 +29,7 @@ import (
 type Rack struct {
 	location location
 	options  hdfs.ClientOptions
+	conf     hadoopconf.HadoopConf
 	kerberos *kerberos // nil unless the configuration asks for it
 
 	active    atomic.Int32          // which NameNode answered last
@@ -52,7 +54,7 @@ func Open(url string) (*Rack, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Rack{}
+	r := &Rack{conf: conf}
 	if r.location, err = locationOf(url, conf); err != nil {
 		return nil, fmt.Errorf("the rack %q cannot be used: %w", url, err)
 	}
@@ -129,7 +131,7 @@ func (r *Rack) List(ctx context.Context, folder string) iter.Seq2[storage.Entry,
 			for _, info := range infos {
 				if key := path.Join(folder, info.Name()); info.IsDir() {
 					left = append(left, key)
-				} else if !yield(storage.Entry{Key: key, Size: info.Size()}, nil) {
+				} else if !onPhoneOnly(info) && !yield(storage.Entry{Key: key, Size: info.Size()}, nil) {
 					return
 				}
 			}

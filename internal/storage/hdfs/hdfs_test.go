@@ -26,7 +26,7 @@ func TestMain(m *testing.M) { hadooptest.Main(m) }
 const key = "event=e/videos/ab/item.mp4"
 
 // clip has three blocks, of which the last is short.
-var clip = storagetest.Noise(2*blockSize + 3<<20 + 1)
+var clip = storagetest.Noise(2*BlockSize + 3<<20 + 1)
 
 func must(t testing.TB, err error) {
 	t.Helper()

@@ -103,11 +103,11 @@ func (f *staged) open(s *session) (*hdfs.FileWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.MkdirAll(path.Dir(f.name), sharedFolder); err != nil {
+	if err := s.MkdirAll(path.Dir(f.name), FolderMode); err != nil {
 		return nil, err
 	}
-	f.exists, f.replicas = true, max(defaults.Replication, minReplicas)
-	return s.CreateFile(f.name, f.width(), blockSize, f.mode)
+	f.exists, f.replicas = true, max(defaults.Replication, MinReplicas)
+	return s.CreateFile(f.name, f.width(), BlockSize, f.mode)
 }
 
 // undo removes what a failed attempt left.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"strings"
@@ -29,7 +28,7 @@ func (r *Rack) Put(ctx context.Context, key string, content io.Reader) error {
 	var block bytes.Buffer
 	return r.store(ctx, key, func(int64) (*io.SectionReader, error) {
 		block.Reset()
-		n, err := block.ReadFrom(io.LimitReader(content, blockSize))
+		n, err := block.ReadFrom(io.LimitReader(content, BlockSize))
 		return io.NewSectionReader(bytes.NewReader(block.Bytes()), 0, n), err
 	})
 }
@@ -53,7 +52,7 @@ type blocks func(offset int64) (*io.SectionReader, error)
 
 func blocksOf(content io.ReaderAt, size int64) blocks {
 	return func(offset int64) (*io.SectionReader, error) {
-		return io.NewSectionReader(content, offset, min(blockSize, size-offset)), nil
+		return io.NewSectionReader(content, offset, min(BlockSize, size-offset)), nil
 	}
 }
 
@@ -62,7 +61,7 @@ func (r *Rack) store(ctx context.Context, key string, next blocks) error {
 	if err != nil {
 		return err
 	}
-	fileMode, folderMode := fs.FileMode(0o640), sharedFolder
+	fileMode, folderMode := FileMode, FolderMode
 	if strings.HasPrefix(key, storage.CatalogFolder+"/") {
 		fileMode, folderMode = 0o600, 0o700
 	}

@@ -16,7 +16,16 @@ var (
 	readSuccess = []byte{2, 8, 0}   // a ClientReadStatusProto and its length
 )
 
-const lenField = 3 // of OpReadBlockProto
+// Fields of OpReadBlockProto, and of its ClientOperationHeaderProto.
+const (
+	headerField     = 1
+	lenField        = 3
+	clientNameField = 2
+)
+
+// signature gives a request ClientName, which the library has no way to set.
+var signature = protowire.AppendBytes(protowire.AppendTag(nil, headerField, protowire.BytesType),
+	protowire.AppendString(protowire.AppendTag(nil, clientNameField, protowire.BytesType), ClientName))
 
 // rangedConn stands between the library and a DataNode during a read. The
 // library asks for the whole rest of a block and hangs up when it has enough,
@@ -76,7 +85,7 @@ func narrow(request []byte, want int64) (narrowed []byte, length int64, ok bool)
 			asked, _ := protowire.ConsumeVarint(fields[protowire.SizeTag(lenField):])
 			length = min(int64(asked), want)
 			// Of two values of a field, the later counts.
-			op = protowire.AppendTag(slices.Clip(op), lenField, protowire.VarintType)
+			op = protowire.AppendTag(slices.Concat(op, signature), lenField, protowire.VarintType)
 			return protowire.AppendBytes(slices.Clone(opReadBlock), protowire.AppendVarint(op, uint64(length))), length, true
 		}
 	}

@@ -21,7 +21,7 @@ func TestAnyReadsGiveTheFilesBytes(t *testing.T) {
 			return max(0, edge+rapid.IntRange(-600, 600).Draw(t, "off"))
 		})
 	}
-	offsets, lengths := nearEdge(512, 65536, blockSize), nearEdge(512, 65536)
+	offsets, lengths := nearEdge(512, 65536, BlockSize), nearEdge(512, 65536)
 	rapid.Check(t, func(rt *rapid.T) {
 		f, err := r.Open(t.Context(), key)
 		must(t, err)

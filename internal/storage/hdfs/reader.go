@@ -72,7 +72,7 @@ func (rd *reader) open(s *session) (err error) {
 		if rd.file, err = s.Open(rd.name); err != nil {
 			return err
 		}
-		if rd.file.Stat().IsDir() {
+		if rd.file.Stat().IsDir() || onPhoneOnly(rd.file.Stat()) {
 			return fs.ErrNotExist
 		}
 		rd.id, rd.size = fileID(rd.file.Stat()), rd.file.Stat().Size()

@@ -17,7 +17,7 @@ func (r *Rack) Room(ctx context.Context) (room storage.Room, err error) {
 			return err
 		}
 		fs, err := s.StatFs()
-		room = storage.Room{Used: int64(fs.Used), Free: int64(fs.Remaining), Replicas: max(defaults.Replication, minReplicas)}
+		room = storage.Room{Used: int64(fs.Used), Free: int64(fs.Remaining), Replicas: max(defaults.Replication, MinReplicas)}
 		return err
 	})
 	return room, r.explain(r.location.root, err)

@@ -11,10 +11,12 @@ import (
 	"hyraxtube/internal/storage"
 )
 
+// How the rack lays out its files.
 const (
-	blockSize                = 8 << 20
-	minReplicas              = 2
-	sharedFolder fs.FileMode = 0o750
+	BlockSize               = 8 << 20
+	MinReplicas             = 2
+	FolderMode  fs.FileMode = 0o750
+	FileMode    fs.FileMode = 0o640
 )
 
 // staged is a file that is being written in storage.Staging.
@@ -53,7 +55,7 @@ func (f *staged) fill(next blocks) error {
 				return f.rack.explain(path.Dir(f.name), err)
 			}
 		}
-		if f.size += block.Size(); block.Size() < blockSize {
+		if f.size += block.Size(); block.Size() < BlockSize {
 			return nil
 		}
 	}

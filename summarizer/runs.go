@@ -17,7 +17,7 @@ type Absence string
 // The reasons.
 const (
 	Away    Absence = "away"
-	Resting Absence = "resting" // its battery is at its owner's floor
+	Resting Absence = "resting" // its owner's terms spare its battery
 	Slow    Absence = "slow"    // it was still at work when the run ended
 )
 

@@ -9,7 +9,6 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/phonelink"
 )
 
 // site is a place where maps run. Each copy of an item leaves a task at its own
@@ -49,7 +48,7 @@ func absenceOf(phone *fleet.Phone) Absence {
 		return Away
 	default:
 	}
-	if phone.Status().Withholding == phonelink.BatteryFloor {
+	if phone.Status().Withholding.Rests() {
 		return Resting
 	}
 	return ""

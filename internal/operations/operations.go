@@ -19,8 +19,8 @@ type Monitor struct {
 	Fleet   *fleet.Fleet
 	Air     *airtime.Scheduler
 	Board   *summarizer.Board
-	// Panels give the figures of the hub's other parts.
-	Panels []func() Panel
+	// Panels gives the figures of the hub's other parts.
+	Panels func() []Panel
 }
 
 // Report is the state of the hub at one instant.
@@ -46,9 +46,7 @@ func (m *Monitor) Report(ctx context.Context) (r Report, err error) {
 		names[p.ID] = p.Guest
 	}
 	r.Traffic, r.Transfers = trafficOf(air, names, r.At)
-	for _, panel := range m.Panels {
-		r.Panels = append(r.Panels, panel())
-	}
+	r.Panels = m.Panels()
 	r.Jobs, err = m.jobs(ctx, names)
 	return r, err
 }
@@ -58,6 +56,7 @@ type Panel struct {
 	Name    string   `json:"name" doc:"Its metrics begin with hyrax_ and this"`
 	Title   string   `json:"title"`
 	Figures []Figure `json:"figures"`
+	Trouble string   `json:"trouble,omitempty" doc:"What has gone wrong with it"`
 }
 
 // Figure is a number, named as Prometheus would have it: the name ends in

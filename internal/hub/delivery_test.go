@@ -110,7 +110,7 @@ func TestACrowdCostsThePhoneOneUpload(t *testing.T) {
 	}
 	viewers.Wait()
 	it := s.north.Await(h.Item, "on the server rack", hubtest.Item.OnServer)
-	if uploads := float64(h.air.Up.Load()) / float64(len(h.bytes)); uploads > 1.05 || it.Replication != 2 {
+	if uploads := float64(h.air.Up.Load()) / float64(len(h.bytes)); uploads > 1.05 || it.Replication != 3 {
 		t.Errorf("%.2f uploads, replication %d", uploads, it.Replication)
 	}
 	h.phone.HangUp()

@@ -55,6 +55,7 @@ func TestTheScrubRepairsWhatItCanAndDestroysNothing(t *testing.T) {
 	damaged := s.flip(t, it)
 	s.north.Await(it, "known to lack its server copy", func(it hubtest.Item) bool { return !it.OnServer() })
 	f.Gone = true
+	hubtest.Must(t, os.Rename(f.Path, f.Path+".binned"))
 	phone.Publish(f)
 	phone.Connect(s.event)
 	s.north.Await(it, "left with the damaged file", func(it hubtest.Item) bool { return it.Racks() == "/server-rack" })
@@ -66,6 +67,7 @@ func TestTheScrubRepairsWhatItCanAndDestroysNothing(t *testing.T) {
 	}
 
 	f.Gone = false
+	hubtest.Must(t, os.Rename(f.Path+".binned", f.Path))
 	phone.Publish(f)
 	s.awaitRepair(t, it, read(t, f.Path))
 	s.east.Upload(s.event, "file", sent).Expect(200)

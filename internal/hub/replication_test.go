@@ -2,6 +2,7 @@ package hub_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"net/url"
 	"os"
@@ -18,7 +19,6 @@ import (
 	"hyraxtube/internal/phonelink"
 )
 
-// Each clip is a little larger than this, so a budget of n and a half holds n.
 const clipSize = 600 << 10
 
 // brief has a copy safe from eviction for 20 ms, and interest gone in a second.
@@ -26,10 +26,13 @@ const brief = 300 * time.Millisecond
 
 func roomFor(clips float64) *int64 { return new(int64(clips * clipSize)) }
 
-// shoot returns a clip that is unlike any of another name.
+// shoot returns a clip of clipSize that is unlike any of another name.
 func shoot(t *testing.T, name string) *hubtest.File {
-	path := mediatest.Clip{Name: name + ".mp4", Padding: clipSize}.Write(t)
-	hubtest.Must(t, os.WriteFile(path, append(read(t, path), fmt.Sprintf("\x00\x00\x00\x28free%32s", name)...), 0o600))
+	path := mediatest.Clip{Name: name + ".mp4"}.Write(t)
+	clip := read(t, path)
+	rest := clipSize - len(clip)
+	clip = fmt.Appendf(binary.BigEndian.AppendUint32(clip, uint32(rest)), "free%*s", rest-8, name)
+	hubtest.Must(t, os.WriteFile(path, clip, 0o600))
 	return hubtest.ReadFile(t, path)
 }
 

@@ -72,5 +72,5 @@ func (r *Replicator) promote(ctx context.Context) error {
 	for _, id := range settled {
 		r.interest.warm(id, 2)
 	}
-	return r.reassess(ctx, settled...)
+	return r.reassess(ctx, 2, settled...)
 }

@@ -47,7 +47,7 @@ func (t *text) readGPX() (*recording, error) {
 		if err != nil || !dated(stamp) {
 			stamp = 0
 		}
-		if err := rec.addFix(stamp, bytes.TrimSpace(point.Lat), bytes.TrimSpace(point.Lon), nil); err != nil {
+		if err := rec.addFix(stamp, bytes.TrimSpace(point.Lat), bytes.TrimSpace(point.Lon), nil, nil); err != nil {
 			line, _ := decoder.InputPos()
 			return nil, atLine(line, err)
 		}

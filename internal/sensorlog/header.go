@@ -55,6 +55,7 @@ type header struct {
 	axes               [3]int
 	unit               float64 // m/s² in one unit of the axes
 	lat, lon, accuracy int
+	signal             int
 }
 
 // column is a heading such as "Acceleration x (m/s^2)", in lower case, with
@@ -109,6 +110,7 @@ func parseHeader(line []byte, separator byte) (header, bool) {
 	h.elapsed = h.find("secondselapsed")
 	h.lat, h.lon = h.find("latitude", "lat"), h.find("longitude", "lon", "lng")
 	h.accuracy = h.find("horizontalaccuracy", "accuracy")
+	h.signal = h.find("rssi")
 	h.findAxes()
 	if h.time == absent {
 		return h, false

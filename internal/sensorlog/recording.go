@@ -47,7 +47,7 @@ func (r *recording) addSample(t time.Duration, axes [3][]byte, unit float64) err
 
 // addFix adds a position, unless the receiver had none. Apps show that by an
 // empty cell, by 0, 0 or by a negative accuracy.
-func (r *recording) addFix(t time.Duration, latitude, longitude, accuracy []byte) error {
+func (r *recording) addFix(t time.Duration, latitude, longitude, accuracy, signal []byte) error {
 	fix := Fix{T: t}
 	var err error
 	if fix.Lat, err = parseDegrees(latitude, 90); err != nil {
@@ -61,6 +61,9 @@ func (r *recording) addFix(t time.Duration, latitude, longitude, accuracy []byte
 	}
 	if math.IsNaN(fix.Lat+fix.Lon) || fix.Lat == 0 && fix.Lon == 0 || fix.Accuracy < 0 {
 		return nil
+	}
+	if dBm, err := parseNumber(signal); err == nil && dBm > -127 && dBm < 0 { // Android writes -127 for none
+		fix.Signal = int(math.Round(dBm))
 	}
 	if math.IsNaN(fix.Accuracy) {
 		fix.Accuracy = 0

@@ -16,6 +16,7 @@ type Fix struct {
 	T        time.Duration
 	Lat, Lon float64
 	Accuracy float64 // metres; 0 if the source does not say
+	Signal   int     // of the Wi-Fi there, in dBm; 0 if the source does not say
 }
 
 // Log is the content of one exported file.

@@ -118,7 +118,7 @@ func (e *jsonExport) add(row *jsonRow) error {
 		return err
 	}
 	if sensor == "location" {
-		return e.addFix(stamp, cell(row.Latitude), cell(row.Longitude), cell(row.HorizontalAccuracy))
+		return e.addFix(stamp, cell(row.Latitude), cell(row.Longitude), cell(row.HorizontalAccuracy), nil)
 	}
 	if rank < e.rank {
 		e.rank, e.samples = rank, e.samples[:0]

@@ -121,7 +121,7 @@ func (t *table) readRow(line []byte, ended bool) error {
 		}
 	}
 	if t.hasPlace() {
-		return t.rec.addFix(stamp, cellAt(t.cells, t.lat), cellAt(t.cells, t.lon), cellAt(t.cells, t.accuracy))
+		return t.rec.addFix(stamp, cellAt(t.cells, t.lat), cellAt(t.cells, t.lon), cellAt(t.cells, t.accuracy), cellAt(t.cells, t.signal))
 	}
 	return nil
 }

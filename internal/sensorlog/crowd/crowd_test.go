@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -237,5 +238,19 @@ func TestRealWalkingIsNotTakenForJumping(t *testing.T) {
 	t.Logf("seconds with a flight: %v of %v", flying, all)
 	if all["walk"] == 0 || flying["still"] > 0 || flying["walk"] > 0.05*all["walk"] {
 		t.Error("too many")
+	}
+}
+
+func TestAPlainLogMayGiveTheSignal(t *testing.T) {
+	csv := "Time;Lat;Lon;RSSI (dBm)\n"
+	for i, rssi := range []string{"-60", "", "n/a", "−70,0", "-127"} {
+		csv += fmt.Sprintf("%d;%f;%f;%s\n", kickOff.Unix()+int64(10*i), seat.Lat, seat.Lon, rssi)
+	}
+	log, err := sensorlog.Read(strings.NewReader(csv), int64(len(csv)), "walk.csv", time.UTC)
+	must(t, err)
+	m := newMapper(t)
+	must(t, m.Store.Import("walk.csv", log))
+	if _, got := ask(t, m, scope, Ask{}); len(got) != 1 || got[0].Values[Signal] != -65 {
+		t.Errorf("the readings are %+v", got)
 	}
 }

@@ -30,9 +30,11 @@ func (s *Store) Import(key string, log *sensorlog.Log) error {
 	hash := sha256.Sum256([]byte(key))
 	src := &source{path: filepath.Join(s.dir, fmt.Sprintf("%x%s", hash[:16], extension))}
 	start := log.Start.UnixNano()
+	online := slices.DeleteFunc(slices.Clone(log.Fixes), func(f sensorlog.Fix) bool { return f.Signal == 0 })
 	err = errors.Join(
 		writeAll(src, temp, Samples, log.Samples, func(r sensorlog.Sample) Row { return sampleRow(start+int64(r.T), r.X, r.Y, r.Z) }),
 		writeAll(src, temp, Fixes, log.Fixes, func(r sensorlog.Fix) Row { return fixRow(start+int64(r.T), r.Lat, r.Lon, r.Accuracy) }),
+		writeAll(src, temp, WiFis, online, func(r sensorlog.Fix) Row { return WiFi{RSSI: r.Signal, LinkSpeed: -1}.row(start + int64(r.T)) }),
 		temp.Sync(),
 		temp.Close(),
 	)

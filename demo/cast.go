@@ -31,7 +31,7 @@ func newGuests() []*guest {
 		seat := footage.Seat{Stand: stand, Row: row, Along: along}
 		return &guest{Camera: footage.Camera{Seat: seat, Portrait: portrait, Span: span, Shake: shake}, habit: h}
 	}
-	return []*guest{
+	guests := []*guest{
 		sits(footage.South, 'W', 0, landscape, 48, 0.04, logs),
 		sits(footage.North, 'F', 30, landscape, 34, 0.25, logs),
 		sits(footage.East, 'P', 12, portrait, 36, 0.5, logs),
@@ -41,6 +41,10 @@ func newGuests() []*guest {
 		sits(footage.West, 'M', 18, portrait, 36, 0.9, leaves),
 		sits(footage.South, 'K', -22, landscape, 38, 0.4, uploads),
 	}
+	for i, seconds := range []time.Duration{0, 2, -1, 3, 0, -2, 1, -3} {
+		guests[i].Ahead = seconds * time.Second
+	}
+	return guests
 }
 
 // A shot is one item to be: a guest's take, and what a browser guest says about it.
@@ -76,6 +80,15 @@ func firstHalf(random *rand.Rand, guests []*guest, kickOff time.Time) (shots []s
 	for _, s := range script {
 		play := footage.NewPlay(random.Uint64(), kickOff.Add(s.minute*time.Minute), s.kind, s.attack)
 		shots = append(shots, cover(random, play, guests, s.clips, s.photos, s.caption)...)
+	}
+	return append(shots, burst(random, guests[0], kickOff.Add(17*time.Minute))...)
+}
+
+// burst is three photos in a row, of a kick-off that has yet to be taken.
+func burst(random *rand.Rand, g *guest, at time.Time) (shots []shot) {
+	play := footage.NewPlay(random.Uint64(), at, footage.KickOff, footage.Blues)
+	for second := range 3 {
+		shots = append(shots, shot{Take: footage.Take{Camera: g.Camera, Play: play, From: second, To: second}, by: g})
 	}
 	return shots
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -75,16 +76,24 @@ func (d *demo) startHub(ctx context.Context) (hub, error) {
 
 // admit has a guest join the event, with an agent or as a browser would.
 func (d *demo) admit(ctx context.Context, g *guest) (err error) {
-	for _, folder := range []string{"DCIM", "sensors"} {
-		if err := os.MkdirAll(d.path(g, folder), 0o700); err != nil {
-			return err
-		}
+	if err := d.makeFolders(g.Seat.String()); err != nil {
+		return err
 	}
 	if g.habit == uploads {
 		g.token, err = d.hub.join(ctx, d.event, g.Seat.String())
 		return err
 	}
 	ctx, g.leave = context.WithCancel(ctx)
-	return d.start(ctx, d.path(g, "agent.log"), "hyrax-agent", "join", d.event.JoinURL, "--yes", "--name", g.Seat.String(),
-		"--dir", d.path(g, "DCIM"), "--sensors", d.path(g, "sensors"), "--state", d.path(g, "state"), "--listen", "127.0.0.1:0")
+	return d.startAgent(ctx, g.Seat.String())
+}
+
+// makeFolders makes those of a named guest's device.
+func (d *demo) makeFolders(name string) error {
+	return errors.Join(os.MkdirAll(filepath.Join(d.dir, name, "DCIM"), 0o700), os.MkdirAll(filepath.Join(d.dir, name, "sensors"), 0o700))
+}
+
+func (d *demo) startAgent(ctx context.Context, name string) error {
+	in := func(file string) string { return filepath.Join(d.dir, name, file) }
+	return d.start(ctx, in("agent.log"), "hyrax-agent", "join", d.event.JoinURL, "--yes", "--name", name,
+		"--dir", in("DCIM"), "--sensors", in("sensors"), "--state", in("state"), "--listen", "127.0.0.1:0")
 }

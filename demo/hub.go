@@ -36,8 +36,13 @@ func (h hub) join(ctx context.Context, e event, name string) (token string, err 
 
 func (h hub) items(ctx context.Context, e event) ([]item, error) {
 	var page struct{ Items []item }
-	err := h.call(ctx, http.MethodGet, "/events/"+e.ID+"/items?limit=100", h.adminToken, "", nil, &page)
+	err := h.get(ctx, "/events/"+e.ID+"/items?limit=100", &page)
 	return page.Items, err
+}
+
+// get asks as the organiser.
+func (h hub) get(ctx context.Context, path string, answer any) error {
+	return h.call(ctx, http.MethodGet, path, h.adminToken, "", nil, answer)
 }
 
 // upload sends a browser guest's file with its sensor log, and captions it.

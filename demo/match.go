@@ -35,11 +35,18 @@ func (d *demo) play(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := d.admitFans(ctx, kickOff); err != nil {
+		return err
+	}
 	fmt.Printf("A hub is up, and %d guests are filming %d clips and photos…\n", len(guests), len(shots))
 	if err := d.publish(ctx, shots); err != nil {
 		return err
 	}
 	if err := d.await(ctx, shots, rated); err != nil {
+		return err
+	}
+	fmt.Println("Aligning the clips by their sound, and cutting the first goal…")
+	if err := d.present(ctx); err != nil {
 		return err
 	}
 	leaver, browser := first(guests, leaves), first(guests, uploads)
@@ -69,8 +76,12 @@ who uploaded and captioned a few items. The rest are still on the phones.
 %q keeps no sensor log, so those clips are rated from their picture.
 %q has gone home, so those originals are away.
 
-Map shows where in the stadium each clip was shot. As the organiser, open
-Desk and choose "Open the wall": what you cue on the desk plays on the wall.
+  Moments     The goals from every seat. The clocks are up to 3 s wrong, yet
+              a clip's other angles play in step. The first goal has a cut.
+  Browse      A burst is stacked. Each item offers "More like this".
+  Map         Where each clip was shot, and the crowd's layers: try Jumping.
+  Desk        As the organiser, open the wall: what you cue plays on it.
+  Operations  As the organiser: the phones, transfers and jobs.
 
 A new clip comes every half minute. Ctrl-C ends the demo and removes its data.
 `

@@ -8,14 +8,16 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"time"
 )
 
 // Camera is a guest's way of filming.
 type Camera struct {
 	Seat     Seat
 	Portrait bool
-	Span     float64 // the metres of pitch along the picture's longer side
-	Shake    float64 // in m/s², while nothing exciting happens
+	Span     float64       // the metres of pitch along the picture's longer side
+	Shake    float64       // in m/s², while nothing exciting happens
+	Ahead    time.Duration // how wrong its clock is, in whole seconds
 }
 
 // random returns numbers that are the take's own, and the same each time.

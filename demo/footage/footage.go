@@ -30,8 +30,8 @@ type Take struct {
 // IsPhoto reports whether the take is a single picture.
 func (t Take) IsPhoto() bool { return t.From == t.To }
 
-// Start returns when the take began.
-func (t Take) Start() time.Time { return t.Play.Start.Add(time.Duration(t.From) * time.Second) }
+// Start returns when the take began, by its camera's clock.
+func (t Take) Start() time.Time { return t.Play.Start.Add(time.Duration(t.From)*time.Second + t.Ahead) }
 
 // Name returns the name that a Pixel would give the file, which states the time in UTC.
 func (t Take) Name() string {

@@ -61,7 +61,7 @@ func (t Take) Log() []byte {
 	for i := (t.From - 1) * hertz; i <= (t.To+1)*hertz; i++ {
 		second := float64(i) / hertz
 		a := hand.acceleration(second)
-		log = fmt.Appendf(log, "%.2f,%.4f,%.4f,%.4f,%.6f,%.6f\n", float64(t.Play.Start.Unix())+second, a.x, a.y+gravity, a.z, lat, lon)
+		log = fmt.Appendf(log, "%.2f,%.4f,%.4f,%.4f,%.6f,%.6f\n", float64(t.Play.Start.Add(t.Ahead).Unix())+second, a.x, a.y+gravity, a.z, lat, lon)
 	}
 	return log
 }

@@ -9,20 +9,18 @@ import (
 	"hyraxtube/internal/media/mediatest"
 )
 
-// album has twenty phones publish n small photos between them, and returns their bytes.
-func album(b *testing.B, hub programs.Hub, event hubtest.Event, n int) (bytes int64) {
-	phones, rating := make([]*hubtest.Phone, 20), hubtest.Measured(b, 1)
+// album has twenty phones publish n small photos between them.
+func album(b *testing.B, hub programs.Hub, event hubtest.Event, n int, rating func() ([]byte, error)) {
+	phones := make([]*hubtest.Phone, 20)
 	for i := range phones {
 		phones[i] = hubtest.NewPhone(b).Connect(event)
 	}
 	for i := range n {
 		f := hubtest.ReadFile(b, mediatest.Photo{Device: fmt.Sprintf("%08d", i)}.Write(b))
-		f.Map = func() ([]byte, error) { return rating, nil }
+		f.Map = rating
 		phones[i%len(phones)].Publish(f)
-		bytes += f.Size
 	}
 	hubtest.Eventually(b, "all are published", func() bool { return hub.Search(event, "limit=1&histogram=false").Total == n })
-	return bytes
 }
 
 func everything(hub programs.Hub, event hubtest.Event) (items []hubtest.Item) {
@@ -44,9 +42,10 @@ func awaitCopies(hub programs.Hub, items []hubtest.Item) {
 func BenchmarkCollectAll(b *testing.B) {
 	for _, n := range []int{200, 4000} {
 		b.Run(fmt.Sprint(n, "-items"), func(b *testing.B) {
-			hub := programs.StartHub(b, b.TempDir(), "--summarize-every", "1h")
+			hub, rating := programs.StartHub(b, b.TempDir()), hubtest.Measured(b, 1)
 			event := hub.CreateEvent(nil)
-			album(b, hub, event, n)
+			album(b, hub, event, n, func() ([]byte, error) { return rating, nil })
+			hubtest.Eventually(b, "all are rated", func() bool { return hub.Search(event, "min_quality=0&limit=1&histogram=false").Total == n })
 			items := everything(hub, event)
 			report(b, map[string]float64{"copies/s": float64(n) / seconds(func() {
 				hub.Send("PATCH", "/api/v1/events/"+event.ID, hubtest.Fields{"collect": "all"}).Expect(200)
@@ -62,7 +61,7 @@ func BenchmarkEviction(b *testing.B) {
 	size := hubtest.ReadFile(b, mediatest.Photo{Device: "00000000"}.Write(b)).Size
 	hub := programs.StartHub(b, b.TempDir(), "--summarize-every", "1h", "--half-life", "10s", "--rack-budget", fmt.Sprint(held*size))
 	event := hub.CreateEvent(nil)
-	album(b, hub, event, 2*held)
+	album(b, hub, event, 2*held, nil)
 	items, viewers := everything(hub, event), []hubtest.Client{hub.Join(event, "North stand"), hub.Join(event, "East stand")}
 	for _, it := range items[:held] {
 		for _, viewer := range viewers {

@@ -60,9 +60,9 @@ func (r *Replicator) collect(ctx context.Context) {
 				}()
 			}
 		}
-		// However many phones there are, choosing among them takes a tenth of a core at most.
-		if took := time.Since(began); took > time.Millisecond {
-			sleep(ctx, min(9*took, 100*time.Millisecond))
+		// Each look visits every phone with something to send, so with thousands it is taken less often.
+		if rest := time.Duration(r.queue.phones()) * 5 * time.Microsecond; rest > time.Millisecond {
+			sleep(ctx, rest)
 		}
 		select {
 		case phone := <-ended:

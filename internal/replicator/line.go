@@ -88,6 +88,13 @@ func (q *queue) offers(sender func(media.PhoneID) (*fleet.Phone, bool)) (offers 
 	return offers, wait
 }
 
+// phones counts the lines.
+func (q *queue) phones() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.lines)
+}
+
 // report notes whether a phone has just sent a copy or failed to.
 func (q *queue) report(phone media.PhoneID, sent bool) {
 	q.mu.Lock()

@@ -72,8 +72,12 @@ func seenSteadiness(b *testing.B, path string) float64 {
 	defer file.Close()
 	rating, err := preview.Rate(b.Context(), file, hubtest.ReadFile(b, path).Facts)
 	hubtest.Must(b, err)
+	return meanOf(rating.Curve)
+}
+
+func meanOf(curve []byte) float64 {
 	var sum, n float64
-	for _, quality := range rating.Curve {
+	for _, quality := range curve {
 		if quality != media.Unmeasured {
 			sum, n = sum+float64(quality), n+1
 		}
@@ -96,8 +100,14 @@ func BenchmarkCut(b *testing.B) {
 			event := hub.CreateEvent(hubtest.Fields{"start": kickOff.Add(-time.Hour)})
 			for i, path := range c.clips(b) {
 				it := hub.Join(event, fmt.Sprint("Guest ", i)).Upload(event, "file", path).Expect(http.StatusCreated).Item()
-				files[hub.Await(it, "rated", hubtest.Item.Rated).ID] = path
-				figures["steadiness-best-angle"] = max(figures["steadiness-best-angle"], seenSteadiness(b, path))
+				files[it.ID] = path
+				var curve []byte // which the hub measures from the frames, since there is no log
+				for _, quality := range hub.Await(it, "rated", hubtest.Item.Rated).Curve {
+					if quality != nil {
+						curve = append(curve, byte(*quality))
+					}
+				}
+				figures["steadiness-best-angle"] = max(figures["steadiness-best-angle"], meanOf(curve))
 			}
 			for id := range files {
 				hubtest.Eventually(b, "the clips are aligned", func() bool {

@@ -115,10 +115,10 @@ func (c *Cuts) settle(ctx context.Context, cut media.Cut) (media.Cut, error) {
 	return cut, c.record(ctx, cut, func(now *media.Cut) { *now = cut })
 }
 
-// record changes a cut, unless it has been deleted or has had another revision since it was read.
+// record changes a cut, unless it has since been deleted, withdrawn or revised.
 func (c *Cuts) record(ctx context.Context, read media.Cut, change func(*media.Cut)) error {
 	err := c.update(ctx, read.Event, read.ID, func(_ *catalog.Tx, now *media.Cut) error {
-		if now.Revision == read.Revision {
+		if now.Revision == read.Revision && now.State != media.CutWithdrawn {
 			change(now)
 		}
 		return nil

@@ -125,7 +125,9 @@ func (w *worker) returns(ctx context.Context, it media.Item) bool {
 // mend plans the cut again without what a setback rules out.
 func (w *worker) mend(ctx context.Context, s *studio.Setback) error {
 	why := "it cannot be played"
-	if errors.Is(s, media.ErrAway) {
+	if errors.Is(s, media.ErrAway) && s.Item.OnServer {
+		why = "the server rack did not answer"
+	} else if errors.Is(s, media.ErrAway) {
 		why = "its phone left"
 	}
 	if errors.Is(s, studio.ErrMute) {

@@ -34,13 +34,13 @@ func (c Client) Cut(e Event, id string) (cut Cut) {
 // AwaitCut waits until a cut is no longer being made, and returns it.
 func (c Client) AwaitCut(e Event, id string) (cut Cut) {
 	c.T.Helper()
-	Eventually(c.T, "the cut is made", func() bool {
+	for cut = c.Cut(e, id); cut.State == "making"; {
 		was := cut.Progress
-		if cut = c.Cut(e, id); cut.State == "making" && cut.Progress < was {
-			c.T.Errorf("the progress fell from %v to %v", was, cut.Progress)
-		}
-		return cut.State != "making"
-	})
+		Eventually(c.T, "the cut gets further", func() bool {
+			cut = c.Cut(e, id)
+			return cut.State != "making" || cut.Progress > was
+		})
+	}
 	return cut
 }
 

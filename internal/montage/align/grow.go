@@ -32,7 +32,7 @@ func (s *solver) grow(first int) (group []int) {
 		group = append(group, next.clip)
 		for _, e := range s.edges[next.clip] {
 			if c := s.vouch(next.clip, e); c != nil {
-				heap.Push(open, step{e.to, len(c.voices), c.since, c})
+				heap.Push(open, step{e.to, s.standing(e.to, c), c.since, c})
 			}
 		}
 	}
@@ -71,10 +71,19 @@ func (s *solver) vouch(from int, e edge) *claim {
 	return c
 }
 
+// standing rises with a claim's voices. A doubted clip waits for the others, so
+// that as many of them as can be are heard on it.
+func (s *solver) standing(clip int, c *claim) int {
+	if s.doubted[clip] || len(c.voices) == 0 {
+		return len(c.voices)
+	}
+	return maxVoices + len(c.voices)
+}
+
 // step is a claim with the standing that it had when it was queued.
 type step struct {
-	clip, voices, since int
-	claim               *claim
+	clip, standing, since int
+	claim                 *claim
 }
 
 // steps is a heap with the best step on top.
@@ -85,7 +94,7 @@ func (h steps) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
 func (h *steps) Push(x any)   { *h = append(*h, x.(step)) }
 
 func (h steps) Less(i, j int) bool {
-	return cmp.Or(h[j].voices-h[i].voices, h[i].since-h[j].since, h[i].clip-h[j].clip) < 0
+	return cmp.Or(h[j].standing-h[i].standing, h[i].since-h[j].since, h[i].clip-h[j].clip) < 0
 }
 
 func (h *steps) Pop() any {

@@ -8,15 +8,19 @@ import (
 )
 
 const (
-	// around is the frames on either side that a frame is compared with.
-	around = 10
+	// A frame is compared with so many before it and after it. Looking back makes
+	// a sound's onset stand out, and its echoes not.
+	before, after = 14, 1
+	// rare is the share of a band's bits that are set. Keeping only the sharpest
+	// rises lets a few knocks or shouts tell, however much noise lies between.
+	rare = 0.1
 	// A band's rise is lessened by this share of the mean rise of those beside it.
 	// Every drum and clap lifts them all, which says little about which one it was.
-	shared, beside = 0.7, 4
+	shared, beside = 0.8, 4
 	// steady is the change in the logarithm of power that counts as none.
-	steady = 0.01
+	steady = 0.1
 	// fewestTelling is the bits not left to chance that make a signature worth keeping.
-	fewestTelling = minFrames * bands / 4
+	fewestTelling = minFrames * bands / 2
 )
 
 // Signature returns the signature of all that was heard.
@@ -25,8 +29,10 @@ func (l *Listener) Signature() Signature {
 		return nil
 	}
 	rises := make([]levels, len(l.frames))
-	for i := range rises {
-		rises[i] = l.rises(i)
+	// Every recording rises out of silence as it begins, which is no likeness.
+	first := slices.IndexFunc(l.heard, func(bands uint32) bool { return bands != 0 }) + span/hop
+	for i := first; i < len(rises); i++ {
+		rises[i] = l.rises(i, first)
 	}
 	dropRepeats(rises)
 
@@ -34,25 +40,25 @@ func (l *Listener) Signature() Signature {
 	chance := rand.New(rand.NewPCG(l.seed(), 0))
 	frames, telling := make([]uint32, len(rises)), 0
 	for band := range bands {
-		// Half of a band's bits are set, or any two recordings would agree more often than not.
-		middle, told := median(rises, band)
+		// Each band has its own bar, or any two recordings would agree in their busiest bands.
+		bar, told := barOf(rises, band)
 		for i := range rises {
-			if rise := rises[i][band]; rise != 0 && rise > middle || rise == 0 && chance.IntN(2) == 1 {
+			if rise := rises[i][band]; rise != 0 && rise > bar || rise == 0 && chance.Float64() < rare {
 				frames[i] |= 1 << place(band)
 			}
 		}
 		telling += told
 	}
-	if telling < fewestTelling {
+	if telling < max(fewestTelling, len(frames)*bands/100) {
 		return nil
 	}
 	return encode(frames)
 }
 
-// rises returns how much louder each band is in a frame than around it, or 0
-// where it is silent or steady.
-func (l *Listener) rises(i int) (rises levels) {
-	near, own := l.frames[max(i-around, 0):min(i+around+1, len(l.frames))], l.frames[i]
+// rises returns how much louder each band is in a frame than just before, or 0
+// where it is silent or steady. It looks no further back than the first.
+func (l *Listener) rises(i, first int) (rises levels) {
+	near, own := l.frames[max(i-before, first):min(i+after+1, len(l.frames))], l.frames[i]
 	for j := range near {
 		for band := range own {
 			own[band] -= near[j][band] / float32(len(near))
@@ -71,8 +77,9 @@ func (l *Listener) rises(i int) (rises levels) {
 	return rises
 }
 
-// median returns the median of a band's rises that are not 0, and their number.
-func median(rises []levels, band int) (middle float32, count int) {
+// barOf returns what the rare ones among a band's rises exceed, leaving out those
+// that are 0, and how many that leaves.
+func barOf(rises []levels, band int) (bar float32, count int) {
 	var told []float32
 	for i := range rises {
 		if rises[i][band] != 0 {
@@ -83,7 +90,7 @@ func median(rises []levels, band int) (middle float32, count int) {
 		return 0, 0
 	}
 	slices.Sort(told)
-	return told[len(told)/2], len(told)
+	return told[int(float64(len(told))*(1-rare))], len(told)
 }
 
 // place returns a band's bit in a frame. However few of the first bits are

@@ -14,7 +14,7 @@ const (
 	span = 4 * hop
 	// The bands lie where every phone's microphone hears. They are evenly spaced
 	// well under the knee, and widen in proportion above it. All are in hertz.
-	lowest, highest, knee = 200.0, 3600.0, 400.0
+	lowest, highest, knee = 70.0, 3600.0, 250.0
 	// silence is the power of a band that counts as none: 90 dB under full scale.
 	silence = 1e-9
 	// depth is how far under a frame's loudest band another is only a codec's noise: 45 dB.

@@ -2,7 +2,6 @@ package sound
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"time"
 )
@@ -21,7 +20,7 @@ func (m Match) Sure() bool { return m.Weight >= 1 }
 const (
 	// A sure match scores this many standard deviations over chance, and leads
 	// every other lag by this many.
-	sureScore, sureLead = 5.5, 1.6
+	sureScore, sureLead = 5.2, 1.5
 	// leastSpread is the standard deviation of scores between two noises. It is
 	// above 1 because frames overlap.
 	leastSpread = 1.3
@@ -44,64 +43,14 @@ func Compare(a, b Signature, from, to time.Duration) Match {
 	}
 }
 
-// profile is how well two signatures agree at each lag.
-type profile struct {
-	first int // the first lag, in frames
-	// scores has the surplus of agreeing bits over the root of the bits compared.
-	// By chance alone, it is about as large for a long overlap as for a short one.
-	scores []float64
-	roots  []float64
-}
-
-func correlate(a, b Signature, first, last int) profile {
-	framesA, keptA := a.Frames()
-	framesB, keptB := b.Frames()
-	first, last = max(first, minFrames-len(framesB)), min(last, len(framesA)-minFrames)
-	if len(framesA) == 0 || len(framesB) == 0 || first > last {
-		return profile{}
-	}
-	kept := min(keptA, keptB)
-	shiftsA, shiftsB := shifts(framesA, kept), shifts(framesB, kept)
-	p := profile{first, make([]float64, last-first+1), make([]float64, last-first+1)}
-	for i := range p.scores {
-		x, y := shiftsA.from(max(first+i, 0)), shiftsB.from(max(-first-i, 0))
-		n := min(len(x), len(y))
-		p.roots[i] = math.Sqrt(float64(max(64*n, 1)))
-		p.scores[i] = float64(64*n-2*differing(x[:n], y[:n])) / p.roots[i]
-	}
-	return p
-}
-
-// shifted holds frames packed once for each frame that a word can begin at, so
-// that any lag is compared a word at a time.
-type shifted [][]uint64
-
-func shifts(frames []uint32, kept int) shifted {
-	s := make(shifted, 64/kept)
-	for i := range s {
-		s[i] = pack(frames[i:], kept)[:len(frames[i:])/len(s)]
-	}
-	return s
-}
-
-func (s shifted) from(frame int) []uint64 { return s[frame%len(s)][frame/len(s):] }
-
-func differing(x, y []uint64) (count int) {
-	y = y[:len(x)]
-	for i, word := range x {
-		count += bits.OnesCount64(word ^ y[i])
-	}
-	return count
-}
-
 // between returns where the top of a peak lies, in frames from its best lag.
 func (p profile) between(best int) float64 {
 	if best == 0 || best == len(p.scores)-1 {
 		return 0
 	}
-	before, top, after := p.scores[best-1], p.scores[best], p.scores[best+1]
-	if bend := 2*top - before - after; bend > 0 {
-		return (after - before) / (2 * bend)
+	left, top, right := p.scores[best-1], p.scores[best], p.scores[best+1]
+	if bend := 2*top - left - right; bend > 0 {
+		return (right - left) / (2 * bend)
 	}
 	return 0
 }

@@ -40,8 +40,14 @@ func dropRepeats(frames []levels) {
 // periods returns the lags at which frames are most like themselves, if any.
 func periods(frames []levels) (lags []int) {
 	likeness := make([]float64, max(min(longestPeriod, len(frames)-2*minFrames), 0))
+	n, power := len(frames), make([]float64, len(frames)+1) // of the frames before each
+	for i := range frames {
+		power[i+1] = power[i] + product(frames[i:i+1], frames[i:i+1])
+	}
 	for lag := shortestPeriod; lag < len(likeness); lag++ {
-		likeness[lag] = correlation(frames[lag:], frames[:len(frames)-lag])
+		if alike := product(frames[lag:], frames[:n-lag]); alike > 0 {
+			likeness[lag] = alike / math.Sqrt((power[n]-power[lag])*power[n-lag])
+		}
 		if likeness[lag] > leastLikeness {
 			lags = append(lags, lag)
 		}
@@ -77,34 +83,30 @@ func predict(frames []levels, periods []int) []levels {
 // subtract takes from each band as much of its prediction as fits it best.
 func subtract(frames, predicted []levels) {
 	for band := range bands {
-		var common, power float32
+		var alike, power float32
 		for i := range frames {
-			common += frames[i][band] * predicted[i][band]
+			alike += frames[i][band] * predicted[i][band]
 			power += predicted[i][band] * predicted[i][band]
 		}
-		if common <= 0 {
+		if alike <= 0 {
 			continue
 		}
 		for i := range frames {
 			if frames[i][band] != 0 { // silence stays silence
-				frames[i][band] -= common / power * predicted[i][band]
+				frames[i][band] -= alike / power * predicted[i][band]
 			}
 		}
 	}
 }
 
-func correlation(a, b []levels) float64 {
-	var ab, aa, bb float32
+func product(a, b []levels) float64 {
+	var even, odd float32 // two sums, so that neither waits for the other
 	for i := range a {
 		x, y := &a[i], &b[i]
-		for band := range bands {
-			ab += x[band] * y[band]
-			aa += x[band] * x[band]
-			bb += y[band] * y[band]
+		for band := 0; band < bands-1; band += 2 {
+			even += x[band] * y[band]
+			odd += x[band+1] * y[band+1]
 		}
 	}
-	if ab <= 0 {
-		return 0
-	}
-	return float64(ab) / math.Sqrt(float64(aa)*float64(bb))
+	return float64(even + odd)
 }

@@ -2,8 +2,7 @@
 // finds the lag at which two signatures heard the same thing.
 //
 // A signature has one bit for each band in each frame, which says whether the
-// band was louder than just before and after. That survives any microphone and
-// gain, and no words can be recovered from it.
+// band rose sharply there. That survives any microphone and gain.
 package sound
 
 import (

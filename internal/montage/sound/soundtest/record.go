@@ -40,7 +40,7 @@ func Record(scene []float32, seed uint64, start, seconds float64) Take {
 	from := int(start * rate)
 	arrive := func(delay, gain float64) {
 		at := from - int(delay*rate)
-		t.add(float64(-at)/rate, gain, scene[max(at, 0):])
+		t.add(float64(-at)/rate, gain, scene[min(max(at, 0), len(scene)):])
 	}
 	arrive(0, 1)
 	arrive(t.within(0.06, 0.3), t.within(0, 0.6))

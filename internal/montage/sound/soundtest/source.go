@@ -23,6 +23,10 @@ var Tuning = []Kind{
 	{"speech", func(t *track) { t.voice(1, 0.85); t.roar(0.05) }},
 	{"band", func(t *track) { t.drums(0.5, 1); t.tune(0.25, 0, 1); t.roar(0.1) }},
 	{"loop", func(t *track) { t.drums(0.47, 1); t.tune(0.235, 8, 1); t.roar(0.3); t.voice(0.4, 0.5) }},
+	{"knocks", func(t *track) { t.claps(1.5, 1) }},
+	{"shouts", func(t *track) { t.voice(1, 0.2) }},
+	{"whistles", func(t *track) { t.whistles(1.5) }},
+	{"gusts", func(t *track) { t.gusts() }},
 }
 
 // HeldOut holds the kinds that figures are reported on, with seeds from HeldOutSeed on.
@@ -92,6 +96,24 @@ func (t *track) burst(seconds, brightness float64) []float32 {
 func (t *track) claps(perSecond, gain float64) {
 	for at := 0.0; at < t.seconds(); at += t.ExpFloat64() / perSecond {
 		t.add(at, gain*t.within(0.1, 0.6), t.burst(0.03, t.within(0.3, 1)))
+	}
+}
+
+// whistles are pure tones, each of its own pitch.
+func (t *track) whistles(perSecond float64) {
+	for at := 0.0; at < t.seconds(); at += t.ExpFloat64() / perSecond {
+		samples, pitch := make([]float32, int(t.within(0.05, 0.3)*rate)), t.within(300, 3000)
+		for i := range samples {
+			samples[i] = float32(math.Sin(2*math.Pi*pitch*float64(i)/rate) * math.Sin(math.Pi*float64(i)/float64(len(samples))))
+		}
+		t.add(at, t.within(0.1, 0.5), samples)
+	}
+}
+
+// gusts are bursts of noise with silence between.
+func (t *track) gusts() {
+	for at := 0.0; at < t.seconds(); at += t.within(0.2, 1.2) {
+		t.add(at, t.within(0.2, 1), t.burst(t.within(0.05, 0.4), 1))
 	}
 }
 

@@ -144,6 +144,23 @@ func TestASendCarriesOnWhereItWasCutOff(t *testing.T) {
 	v.expectReadable(c)
 }
 
+func TestAWholeCopyThatWasNeverRecordedIsTakenIntoUseWithoutItsOwner(t *testing.T) {
+	v := phonesOnly(t, lending.Settings{})
+	l, checking := v.lender(1, plenty), make(chan struct{})
+	l.send.Store(new(conduct(func(ctx context.Context, _ func() error) error {
+		l.send.Store(nil)
+		close(checking)
+		return stall(ctx, nil)
+	})))
+	l.join(v)
+	c := v.shoot("goal.jpg", 100, 2)
+	<-checking
+	v.restart(func() {})
+	l.join(v)
+	v.awaitCopies(c, away, 1)
+	v.expectReadable(c)
+}
+
 func TestAnAbsentLendersCopyIsReplacedAndThenErased(t *testing.T) {
 	v := phonesOnly(t, lending.Settings{Grace: 50 * time.Millisecond})
 	first := v.lender(1, plenty).join(v)

@@ -42,7 +42,12 @@ func (s *survey) gatherOffers() {
 		for _, send := range p.sends {
 			s.reserve(o, send)
 		}
-		s.offers = append(s.offers, o)
+		for item := range p.holds {
+			if !s.inUse(p, item) {
+				s.begun[item] = append(s.begun[item], o)
+			}
+		}
+		s.offers, s.roomiest = append(s.offers, o), max(s.roomiest, o.room)
 	}
 }
 
@@ -58,12 +63,16 @@ func (s *survey) reserve(o *offer, send *send) {
 	}
 }
 
-// offersFor yields the offers that suit an item. Its owner's phones are no lenders of it.
-func (s *survey) offersFor(it media.Item) iter.Seq[*offer] {
-	size := sealed.Size(it.Size)
+// offersFor yields the offers that suit an item. Its owner's phones are no lenders
+// of it, and unless its original is at hand only a copy that is already whole will do.
+func (s *survey) offersFor(it media.Item, atHand bool) iter.Seq[*offer] {
+	size, offers := sealed.Size(it.Size), s.offers
+	if !atHand || size > s.roomiest { // so that many waiting items and many lenders do not multiply
+		offers = s.begun[it.ID]
+	}
 	return func(yield func(*offer) bool) {
-		for _, o := range s.offers {
-			if o.room+o.holds[it.ID] >= size && o.Guest.ID != it.Owner &&
+		for _, o := range offers {
+			if held := o.holds[it.ID]; (held == size || atHand && o.room+held >= size) && o.Guest.ID != it.Owner &&
 				o.sends[it.ID] == nil && !o.erasing[it.ID] && !slices.Contains(it.Lenders, o.ID) && !yield(o) {
 				return
 			}
@@ -72,7 +81,7 @@ func (s *survey) offersFor(it media.Item) iter.Seq[*offer] {
 }
 
 func (s *survey) anyOffer(it media.Item) bool {
-	for range s.offersFor(it) {
+	for range s.offersFor(it, true) {
 		return true
 	}
 	return false

@@ -43,13 +43,16 @@ type survey struct {
 	*event
 	now      time.Time
 	earlier  map[media.PhoneID]time.Time // the last pass's unreachable
+	fetching map[media.PhoneID]bool      // the phones from which an original is on its way
+
 	offers   []*offer
-	fetching map[media.PhoneID]bool // the phones from which an original is on its way
+	roomiest int64                     // the most room that any had as the pass began
+	begun    map[media.ItemID][]*offer // those with some of a copy that is not in use
 }
 
 func (l *Lending) survey(e *event, now time.Time) *survey {
 	s := &survey{Lending: l, event: e, now: now, earlier: e.unreachable, fetching: map[media.PhoneID]bool{}}
-	e.unreachable = map[media.PhoneID]time.Time{}
+	s.begun, e.unreachable = map[media.ItemID][]*offer{}, map[media.PhoneID]time.Time{}
 	for _, shipment := range l.shipments {
 		if !shipment.loaded.Load() {
 			s.fetching[shipment.from] = true

@@ -7,7 +7,6 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/placement"
-	"hyraxtube/internal/sealed"
 )
 
 const (
@@ -74,8 +73,8 @@ func (s *survey) supply(ctx context.Context, n need) {
 		atHand = !shipment.adopting
 	}
 	var candidates []placement.Lender
-	for o := range s.offersFor(n.Item) {
-		if o.ready < maxSends && (atHand || o.holds[n.ID] == sealed.Size(n.Size)) {
+	for o := range s.offersFor(n.Item, atHand) {
+		if o.ready < maxSends {
 			candidates = append(candidates, o.candidate(n.ID))
 		}
 	}

@@ -26,6 +26,7 @@ type browsePage struct {
 	Total    int
 	Timeline timeline
 	Activity activity
+	Marks    []moment
 	Next     string // the URL of the next page, if there is one
 }
 
@@ -61,7 +62,11 @@ func (s site) browse(v *visit) error {
 		if err != nil {
 			return err
 		}
-		page.Activity = newActivity(crowd, q, clock.now)
+		moments, err := s.lib.Moments(v.Context(), v.caller, event.ID)
+		if err != nil {
+			return err
+		}
+		page.Activity, page.Marks = newActivity(crowd, q, clock.now), marks(moments, clock)
 	}
 
 	me, _ := v.caller.GuestIn(event.ID)
@@ -73,6 +78,7 @@ func (s site) browse(v *visit) error {
 	page.Guests = q.guests(names)
 	page.Shortcuts, page.NearMe, page.Filters = q.shortcuts(me.ID), q.nearSection(me.Section), q.filters(page.Guests, clock)
 	page.Total, page.Timeline = results.Total, newTimeline(results.Histogram, q, clock)
+	page.Timeline.mark(page.Marks)
 	if results.Next != "" {
 		page.Next = q.with("cursor", results.Next).url()
 	}

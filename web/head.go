@@ -24,7 +24,7 @@ type tab struct {
 // path ends with current.
 func (site) head(v *visit, event media.Event, current string) head {
 	to := func(label, page string) tab { return tab{label, path.Join(eventPath(event.ID), page), page == current} }
-	h := head{Event: event, Organiser: v.caller.Organiser, Tabs: []tab{to("Browse", ""), to("Add", "upload"), to("Mine", "mine")}}
+	h := head{Event: event, Organiser: v.caller.Organiser, Tabs: []tab{to("Browse", ""), to("Moments", "moments"), to("Add", "upload"), to("Mine", "mine")}}
 	if v.caller.Broadcasts(event.ID) {
 		h.Tabs = append(h.Tabs, to("Desk", "desk"), to("Cuts", "cuts"))
 	}

@@ -21,7 +21,9 @@ type item struct {
 func (it item) Stacked() int { return 1 + len(it.Behind) }
 
 func (it item) Path() string    { return itemPath(it.ID) }
-func (it item) Preview() string { return "/api/v1/items/" + string(it.ID) + "/thumbnail" }
+func (it item) Preview() string { return previewPath(it.ID) }
+
+func previewPath(id media.ItemID) string { return "/api/v1" + itemPath(id) + "/thumbnail" }
 
 // Noun says what the item is.
 func (it item) Noun() string {

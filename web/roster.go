@@ -30,7 +30,7 @@ func (p rosterPage) At(t time.Time) string {
 	return clock{p.Event.Location(), time.Now()}.at(t, "15:04")
 }
 
-// pager leads through the pages of a roster.
+// pager leads through the pages of a list.
 type pager struct {
 	Page, Pages    int
 	Previous, Next string
@@ -41,8 +41,10 @@ func (v *visit) pageNumber() int {
 	return max(page, 1)
 }
 
-func (v *visit) pager(r library.Roster) pager {
-	p := pager{Page: v.pageNumber(), Pages: (r.Total + library.RosterPage - 1) / library.RosterPage}
+func (v *visit) pager(r library.Roster) pager { return v.pagerOf(r.Total, library.RosterPage) }
+
+func (v *visit) pagerOf(total, perPage int) pager {
+	p := pager{Page: v.pageNumber(), Pages: (total + perPage - 1) / perPage}
 	if p.Page > 1 {
 		p.Previous = v.with("page", strconv.Itoa(min(p.Page-1, p.Pages)))
 	}

@@ -24,7 +24,8 @@ type stage struct {
 	Full bool
 	// Shared means that the caller is outside the event.
 	Shared bool
-	Motion *stage // of a Live Photo, while it can be had
+	From   float64 // the second at which a clip starts
+	Motion *stage  // of a Live Photo, while it can be had
 }
 
 // stage returns an item's stage. base gives the path for the item or its motion.

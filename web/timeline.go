@@ -22,6 +22,8 @@ type bar struct {
 	Span, URL string
 	Count     int
 	Height    int // in percent of the tallest
+	Moments   []moment
+	from, to  time.Time
 }
 
 // newTimeline merges a histogram's bins into bars. It has none if there is
@@ -40,7 +42,7 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 		}
 		// A bar that straddles an end of the search must not widen it.
 		low, high := inside(from, start, end, start), inside(to, start, end, end)
-		t.Bars = append(t.Bars, bar{Span: c.span(low, high), URL: q.link("from", q.stamp(low), "to", q.stamp(high)), Count: count})
+		t.Bars = append(t.Bars, bar{Span: c.span(low, high), URL: q.link("from", q.stamp(low), "to", q.stamp(high)), Count: count, from: start, to: end})
 		start, tallest = end, max(tallest, count)
 	}
 	for i := range t.Bars {
@@ -53,6 +55,15 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 	}
 	t.First, t.Last = label(h.Start), label(start)
 	return t
+}
+
+// mark gives each bar the moments that fall in it.
+func (t timeline) mark(moments []moment) {
+	for _, m := range moments {
+		if i := slices.IndexFunc(t.Bars, func(b bar) bool { return m.Middle().Before(b.to) && m.End.After(b.from) }); i >= 0 {
+			t.Bars[i].Moments = append(t.Bars[i].Moments, m)
+		}
+	}
 }
 
 // activity is what the script's timeline needs: the whole event, and the stretch

@@ -25,6 +25,7 @@ type watchPage struct {
 	Back            string // the URL of the search that led here
 	Previous, Next  media.ItemID
 	Related         []chip
+	Strip           strip
 	Sharing         sharing
 	Reporting       reporting
 	Editor          editor
@@ -50,6 +51,7 @@ func (s site) watchPage(v *visit) (watchPage, error) {
 		return watchPage{}, err
 	}
 	it.Full = it.Full || v.URL.Query().Has("full")
+	it.From = cue(v.URL.Query().Get("t"), it.item)
 	event, err := s.lib.Event(ctx, v.caller, it.Event)
 	if err != nil {
 		return watchPage{}, err
@@ -69,6 +71,9 @@ func (s site) watchPage(v *visit) (watchPage, error) {
 		page.Back = search{event, from.Query()}.url()
 	}
 	if page.Previous, page.Next, err = s.lib.Neighbours(ctx, v.caller, it.Item); err != nil {
+		return page, err
+	}
+	if page.Strip, err = s.strip(v, it.item); err != nil {
 		return page, err
 	}
 	if page.Sharing, err = s.sharing(v, it.item); err != nil {

@@ -95,6 +95,10 @@ func New(lib *library.Library) http.Handler {
 	get("/events/{id}/export", s.closed(s.export))
 	r.Post("/events/{id}/delete", s.closed(s.deleteEvent))
 
+	get("/events/{id}/moments", s.closed(s.listMoments))
+	get("/moments/{id}", s.closed(s.showMoment))
+	r.Post("/moments/{id}", s.closed(s.nameMoment))
+
 	get("/items/{id}", s.closed(s.watch))
 	get("/items/{id}/similar", s.closed(s.moreLike))
 	r.Post("/items/{id}/review", s.closed(s.reviewOne))

@@ -205,6 +205,9 @@ var pageRows = []row{
 	on("POST /items/{spare}/delete", ownerOrModerator, 303),
 	on("POST /items/{spare}/review", moderators, 303).form("review=hidden"),
 
+	on("GET /events/{event}/moments", attendees, 200),
+	on("GET /moments/{cuttable}", viewers, 200),
+	on("POST /moments/{cuttable}", moderators, 303).form("name=Goal"),
 	on("POST /events/{event}/cuts", broadcasters, 303).form("moment={cuttable}"),
 	on("GET /events/{event}/cuts", broadcasters, 200),
 	on("GET /events/{event}/cuts/{cut}", broadcasters, 200),

@@ -12,6 +12,7 @@ each("[data-print]", offerPrint);
 each("[data-busy]", showBusy);
 each<HTMLElement>("[data-browse]", async (gallery) => (await import("./browse/browse")).browse(gallery));
 each<HTMLElement>("[data-similar]", async (page) => (await import("./similar")).enhance(page));
+each<HTMLElement>("[data-moments]", async (page) => (await import("./moments")).enhance(page));
 each<HTMLButtonElement>("[data-here]", async (button) => (await import("./venue")).offerHere(button));
 each<HTMLFormElement>("[data-cards]", async (form) => (await import("./venue")).previewCards(form));
 each<HTMLFormElement>("[data-layout]", async (form) => (await import("./map/editor")).editLayout(form));

@@ -17,6 +17,9 @@ export type Message =
   /** The caller is no longer part of the event. Nothing follows. */
   | { type: "gone" };
 
+/** How long after a message the hub may still be matching a clip's sound and finding its moment, in milliseconds. */
+export const SETTLING = 3000;
+
 const listeners = new Set<(message: Message) => void>();
 let started = false;
 

@@ -21,6 +21,8 @@ export class Player {
   private converting?: AbortController;
   /** What the viewer wants. Chromium pauses on an error, so media.paused does not say. */
   private playing: boolean;
+  /** Whether a place is to be shown even at rest. */
+  private cued = false;
 
   constructor(
     private readonly media: HTMLMediaElement,
@@ -29,7 +31,7 @@ export class Player {
   ) {
     const { direct, original, type = "", rendition = "" } = media.dataset;
     this.rendition = rendition;
-    this.source = media.getAttribute("src") ?? "";
+    this.source = media.getAttribute("src")?.replace(/#.*/, "") ?? "";
     this.viaHub = original && media.canPlayType(type) ? original : this.source;
     this.playing = !media.paused;
 
@@ -59,6 +61,14 @@ export class Player {
 
   private get throughHub(): boolean {
     return !this.trial || this.trial.signal.aborted;
+  }
+
+  /** Goes to a second, and fetches what it takes to show it. */
+  cue(at: number): void {
+    this.cued = true;
+    this.media.preload = "auto";
+    this.media.currentTime = at;
+    if (this.source === this.rendition) void this.convert(this.rendition);
   }
 
   /** Goes over to a rendition once it is made, and reports whether it did. Meanwhile the present source plays on. */
@@ -92,7 +102,7 @@ export class Player {
     this.trial?.abort();
     this.notes.show();
     this.source = source;
-    media.preload = this.playing || currentTime > 0 ? "auto" : "none";
+    media.preload = this.playing || this.cued || currentTime > 0 ? "auto" : "none";
     media.src = source;
     media.currentTime = currentTime;
     media.playbackRate = playbackRate;

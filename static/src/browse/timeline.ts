@@ -1,4 +1,5 @@
 import type { Clock } from "./clock";
+import { Marks } from "./marks";
 import { find, type Page } from "./page";
 import { afterPause, type Search } from "./search";
 
@@ -18,6 +19,7 @@ export class Timeline {
   private readonly root = find("#brush");
   private readonly track = find(".track", this.root);
   private readonly grips = [...this.root.querySelectorAll<HTMLElement>("[role=slider]")];
+  private readonly marks = new Marks();
   private start = 0;
   private step = 0;
   private bins = 0;
@@ -53,6 +55,7 @@ export class Timeline {
     }: Activity = JSON.parse(find("#brush", page.document).dataset.activity ?? "{}");
     [this.start, this.step, this.bins] = [start, step, counts.length];
     this.root.hidden = counts.length < 2;
+    this.marks.show(page, this.root.hidden ? undefined : { start, length: step * this.bins });
     if (this.root.hidden) return;
 
     // A single item still shows beside thousands.

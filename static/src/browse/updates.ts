@@ -1,4 +1,4 @@
-import type { Message } from "../live";
+import { type Message, SETTLING } from "../live";
 import type { Grid } from "./grid";
 import { find, type Page, swap, type Tile } from "./page";
 import { renew } from "./renew";
@@ -31,6 +31,11 @@ export class Updates {
   private searching = false;
   private checking = false;
   private readonly lookLater = afterPause(LOOK_AGAIN, () => document.hidden || this.hear({ type: "stale" }));
+  /** The timeline's moments follow a little after the items that they are made of. */
+  private readonly searchOnceSettled = afterPause(SETTLING, () => {
+    this.searchDue = true;
+    void this.searchAgain();
+  });
 
   constructor(
     private readonly search: Search,
@@ -61,6 +66,7 @@ export class Updates {
         if (removed.includes(tile.id)) tile.html = "";
       }
       this.grid.draw();
+      this.searchOnceSettled();
       // With no filter and no other order, a change can only restack. Below the first page, check sees to that.
       const below = new Set(this.grid.tiles.slice(FIRST_PAGE).flatMap((tile) => tile.items));
       const settled = added.length + removed.length === 0 && changed.every((id) => below.has(id));

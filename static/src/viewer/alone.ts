@@ -1,5 +1,6 @@
 // The viewer as a page of its own: an item's URL opened directly, or a share link.
 
+import { cueOf } from "./cue";
 import { type Side, stepLink, Viewer } from "./viewer";
 
 /** Takes over the viewer that the hub rendered. */
@@ -14,7 +15,7 @@ export function enhance(article: HTMLElement): void {
     close: () => back && location.assign(back),
     leaveWithItem: true,
   });
-  viewer.adopt(article);
+  viewer.adopt(article, cueOf(location.href, false));
 
   // After a reload with the viewer open over a list, the list's entry in the history belongs to this document.
   const folder = (path: string) => path.split("/")[1];

@@ -20,13 +20,16 @@ export function watchDirect(media: HTMLMediaElement, fallBack: () => void): Abor
     rememberFailure();
     fallBack();
   };
-  const starved = () => media.seeking || (!media.paused && media.readyState < media.HAVE_FUTURE_DATA);
+  const cued = () => media.preload === "auto" && media.readyState < media.HAVE_CURRENT_DATA;
+  const starved = () => media.seeking || cued() || (!media.paused && media.readyState < media.HAVE_FUTURE_DATA);
   const wait = () => {
     clearTimeout(timer);
     timer = window.setTimeout(() => starved() && fail(), PATIENCE);
   };
 
-  for (const type of ["play", "waiting", "seeking", "progress"]) media.addEventListener(type, wait, { signal });
+  for (const type of ["loadstart", "play", "waiting", "seeking", "progress"]) {
+    media.addEventListener(type, wait, { signal });
+  }
   media.addEventListener("error", fail, { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
   return trial;

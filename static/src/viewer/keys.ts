@@ -11,13 +11,20 @@ export function listenToKeys(viewer: Viewer, signal: AbortSignal): void {
     ArrowLeft: () => viewer.step(-1),
     ArrowRight: () => viewer.step(1),
     Escape: () => (zoom()?.zoomed ? zoom()?.by(0) : viewer.around.close()),
-    " ": () => toggle(viewer.find(".stage")),
+    " ": () => (viewer.find(".ensemble") ? press("all") : toggle(viewer.find(".stage"))),
+    s: () => press("together"),
     f: () => press("favourite"),
     i: () => press("details"),
     "+": () => zoom()?.by(1.5),
     "=": () => zoom()?.by(1.5),
     "-": () => zoom()?.by(1 / 1.5),
   };
+  for (let n = 1; n <= 9; n++) {
+    actions[n] = () => {
+      const choices = viewer.find(".ensemble") ? ".pane > button" : ".angles li:not([hidden]) .angle";
+      viewer.host.querySelectorAll<HTMLElement>(choices)[n - 1]?.click();
+    };
+  }
 
   const onKey = (event: KeyboardEvent) => {
     const { key, target } = event;

@@ -1,5 +1,6 @@
 // The viewer over a page that lists items. While it is open, the URL is the item's.
 
+import type { Cue } from "./cue";
 import { type Side, Viewer } from "./viewer";
 
 /** The items that the viewer steps through. */
@@ -19,11 +20,11 @@ let lastSource: Source | undefined;
 let dialog: HTMLDialogElement | undefined;
 
 /** Shows an item over the page, until Escape or Back. */
-export function openViewer(source: Source, id: string): void {
+export function openViewer(source: Source, id: string, cue?: Cue): void {
   if (dialog) return;
   history.pushState({ viewer: id }, "", `/items/${id}`);
   lastSource = source;
-  cover(source, id);
+  cover(source, id, cue);
 }
 
 window.addEventListener("popstate", ({ state }) => {
@@ -32,7 +33,7 @@ window.addEventListener("popstate", ({ state }) => {
   else if (!dialog) cover(lastSource, state.viewer);
 });
 
-function cover(source: Source, id: string): void {
+function cover(source: Source, id: string, cue?: Cue): void {
   const { title, activeElement: opener } = document;
   const host = document.createElement("dialog");
   host.className = "viewer-host";
@@ -60,7 +61,7 @@ function cover(source: Source, id: string): void {
     const link = document.querySelector(`main a[href="/items/${viewer.id}"]`) ?? opener;
     if (link instanceof HTMLElement) link.focus();
   };
-  void viewer.show(id);
+  void viewer.show(id, cue);
 }
 
 function order(source: Source) {

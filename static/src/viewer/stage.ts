@@ -1,6 +1,7 @@
 // The item on the stage, from when it is shown until its signal ends.
 
 import { Player, start } from "../player";
+import type { Cue } from "./cue";
 import { offerLighter } from "./lighter";
 import { Notes } from "./notes";
 import { DWELL, mountPhoto } from "./photo";
@@ -8,7 +9,7 @@ import { DWELL, mountPhoto } from "./photo";
 /** The width, in pixels, from which a preview looks blurred. */
 const LARGE = 700;
 
-export function mountStage(article: HTMLElement, signal: AbortSignal): void {
+export function mountStage(article: HTMLElement, signal: AbortSignal, cue?: Cue): void {
   const stage = article.querySelector<HTMLElement>(".stage:not(.away)");
   if (!stage) return;
   const notes = new Notes(article);
@@ -22,9 +23,11 @@ export function mountStage(article: HTMLElement, signal: AbortSignal): void {
   const lighter = stage.querySelector<HTMLElement>("[data-low]");
   if (lighter) offerLighter(lighter, media, player, signal);
 
+  if (cue) player.cue(cue.at);
+  if (cue?.playing) start(media);
   const button = stage.querySelector(".play");
   if (button) offerPlay(button, media, signal);
-  if ("held" in media.dataset) sharpen(media, signal);
+  if ("held" in media.dataset && !cue) sharpen(media, signal);
 }
 
 /** Has one button stand for a video's controls until it plays. Chromium's own show a spinner, and ignore a click. */

@@ -2,6 +2,8 @@
 
 import { Problem } from "../api";
 import { follow } from "../live";
+import { mountAngles } from "./angles";
+import type { Cue } from "./cue";
 import { followCurve } from "./curve";
 import { listenToGestures } from "./gestures";
 import { listenToKeys } from "./keys";
@@ -37,6 +39,8 @@ export class Viewer {
   private shown = new AbortController();
   private readonly life = new AbortController();
   private naming = 0;
+  /** Where the item was asked to begin. */
+  private cue?: Cue;
 
   constructor(
     readonly host: HTMLElement,
@@ -59,7 +63,8 @@ export class Viewer {
   }
 
   /** Takes over a viewer that is already in the page. */
-  adopt(article: HTMLElement): void {
+  adopt(article: HTMLElement, cue?: Cue): void {
+    this.cue = cue;
     this.id = article.dataset.id ?? "";
     this.mount(article);
   }
@@ -71,8 +76,9 @@ export class Viewer {
     return Boolean(id);
   }
 
-  async show(id: string): Promise<void> {
+  async show(id: string, cue?: Cue): Promise<void> {
     this.id = id;
+    this.cue = cue;
     const { signal } = this.clearStage();
     // Safari throws after a hundred of these in ten seconds, which a held key can reach.
     clearTimeout(this.naming);
@@ -87,7 +93,7 @@ export class Viewer {
       if (signal.aborted) return;
       say(this.host, error, signal);
       const passing = !(error instanceof Problem) || error.status > 404;
-      if (passing) setTimeout(() => signal.aborted || this.show(id), POLL);
+      if (passing) setTimeout(() => signal.aborted || this.show(id, cue), POLL);
       if (!this.article) this.host.addEventListener("click", this.around.close, { signal });
     }
   }
@@ -102,7 +108,9 @@ export class Viewer {
     try {
       const article = page ?? (await fetchViewer(this.id ? `/items/${this.id}` : location.pathname, { signal }));
       if (!article || !this.article || signal.aborted) return;
-      if (anew || article.dataset.stage !== this.article.dataset.stage) this.mount(article);
+      // Angles side by side play on, whatever becomes of one.
+      const changed = article.dataset.stage !== this.article.dataset.stage && !this.find(".ensemble");
+      if (anew || changed) this.mount(article);
       else if (!quietly) replacePanel(this.article, document.importNode(article, true));
     } catch (error) {
       if (!signal.aborted && error instanceof Problem && error.status === 404) await this.moveOn();
@@ -129,10 +137,11 @@ export class Viewer {
       this.host.replaceChildren(article);
       document.title = article.dataset.title ?? document.title;
       this.host.ariaLabel = document.title;
-      (this.find(`[data-tool="${focused}"]`) ?? this.host).focus({ preventScroll: true });
     }
     restorePanel(article);
-    mountStage(article, signal);
+    if (!mountAngles(this, article, this.cue, signal)) mountStage(article, signal, this.cue);
+    this.cue &&= { ...this.cue, playing: false }; // a phone that returns later starts no sound
+    if (article !== page) (this.find(`[data-tool="${focused}"]`) ?? this.host).focus({ preventScroll: true });
     this.keepCurrent(article, signal);
     for (const side of [-1, 1] as const) void this.prepare(article, side, signal);
   }

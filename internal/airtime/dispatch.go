@@ -30,7 +30,6 @@ func (c *cell) dispatch(now time.Time) {
 func (c *cell) start(t *Turn, now time.Time, most limits) {
 	c.waiting[t.request.Class].Remove(t.place)
 	t.place, t.since, t.stirred, c.flying[t] = nil, now, now, struct{}{}
-	t.earned = c.load.watched(most) || t.station.isWatched(now)
 	c.count(t, true)
 	close(t.started)
 	if t.request.Class.Urgent() {
@@ -38,11 +37,17 @@ func (c *cell) start(t *Turn, now time.Time, most limits) {
 	}
 }
 
+// inPipe is what a phone has handed to its kernel and its radio, and will send
+// whatever it is told. Cutting short a turn that has less to go only wastes that.
+const inPipe = 96 << 10
+
 // displace asks the background to clear the way for a viewer's turn: on its
 // device, or everywhere. What is on its way of the viewer's own item is welcome.
 func (c *cell) displace(by *Turn, everywhere bool) {
 	for t := range c.flying {
-		if t.displaced != nil && !t.earned && t.request.Item != by.request.Item && (everywhere || t.station == by.station) {
+		inTheWay := (everywhere || t.station == by.station) && t.request.Item != by.request.Item && t.request.Bytes-t.moved > inPipe
+		isShare := t.since.After(c.watchedSince)
+		if t.displaced != nil && inTheWay && !isShare {
 			t.displaced()
 			t.displaced = nil
 		}

@@ -40,8 +40,7 @@ type Turn struct {
 	moved   int64
 	stirred time.Time // when moved last passed a multiple of stirBytes
 
-	earned    bool // it began beside viewers, as its class's share
-	displaced func()
+	displaced func() // set by OnDisplaced
 }
 
 // Take waits for a turn, which should be for about a second's worth of bytes.

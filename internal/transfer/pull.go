@@ -30,6 +30,7 @@ type pull struct {
 	mu      sync.Mutex // guards what follows, and what a Reader says that it guards
 	chunks  []state
 	held    int64           // how many of them are held or kept
+	stubs   map[int64]stub  // by chunk
 	shunned []media.PhoneID // those that have failed to supply it, the latest last
 	err     error           // why nothing more may be read
 	changed chan struct{}   // closed and replaced when any of those changes
@@ -38,7 +39,7 @@ type pull struct {
 func newPull(it media.Item, path string) *pull {
 	return &pull{
 		item: it, path: path, chunks: slices.Repeat([]state{missing}, int(chunk.Count(it.Size))),
-		hashing: make(chan struct{}, 1), changed: make(chan struct{}),
+		stubs: map[int64]stub{}, hashing: make(chan struct{}, 1), changed: make(chan struct{}),
 	}
 }
 
@@ -83,6 +84,9 @@ func (p *pull) needHashes(ctx context.Context, from Source) error {
 
 // keep takes in a chunk that has come from a phone, if it is the right one.
 func (p *pull) keep(i int64, data []byte) error {
+	p.mu.Lock()
+	delete(p.stubs, i)
+	p.mu.Unlock()
 	if err := p.hashes.Check(i, data); err != nil {
 		return unsupplied(err)
 	}

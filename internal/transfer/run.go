@@ -14,8 +14,7 @@ type run struct {
 	*Reader
 	first, last int64
 
-	stub stub
-	// firm means that a viewer displaced its last turn before anything came,
+	// firm means that a viewer displaced its last turn before anything was gained,
 	// which must not happen for ever.
 	firm bool
 }

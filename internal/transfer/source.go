@@ -53,13 +53,11 @@ func (c ownCopy) Hashes(ctx context.Context) (chunk.Hashes, error) {
 }
 
 func (c ownCopy) Read(ctx context.Context, first, last int64) (io.ReadCloser, error) {
-	return c.readFrom(ctx, first, last, 0)
+	return c.readSpan(ctx, chunk.Span(first, last, c.item.Size))
 }
 
-// readFrom is Read without so many bytes at the start.
-func (c ownCopy) readFrom(ctx context.Context, first, last, skip int64) (io.ReadCloser, error) {
-	span := chunk.Span(first, last, c.item.Size)
-	return c.phone.Link.Read(ctx, c.item.Digest, media.Extent{Offset: span.Offset + skip, Size: span.Size - skip})
+func (c ownCopy) readSpan(ctx context.Context, span media.Extent) (io.ReadCloser, error) {
+	return c.phone.Link.Read(ctx, c.item.Digest, span)
 }
 
 func (c ownCopy) Failed(ctx context.Context, why error) {

@@ -66,3 +66,25 @@ func TestTheCacheEvictsTheLongestUnreadAndNothingInUse(t *testing.T) {
 	c.release(watched)
 	expect("watched", "a", "c")
 }
+
+func TestTurnBytes(t *testing.T) {
+	for _, c := range []struct {
+		class     airtime.Class
+		rate      float64
+		resumable bool
+		want      int64
+	}{
+		{airtime.Viewer, 0, true, chunk.Size},
+		{airtime.Viewer, 125e3, true, chunk.Size},
+		{airtime.Handover, 1e6, true, 3 * chunk.Size},
+		{airtime.Cue, 1e9, true, longestTurn},
+		{airtime.Background, 0, true, shortestTurn},
+		{airtime.Background, 125e3, true, 62500},
+		{airtime.Background, 125e3, false, chunk.Size},
+		{airtime.Background, 2.2e6, true, 4 * chunk.Size},
+	} {
+		if got := turnBytes(c.class, c.rate, c.resumable); got != c.want {
+			t.Errorf("%+v: %d", c, got)
+		}
+	}
+}

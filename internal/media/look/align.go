@@ -25,6 +25,8 @@ func (t trim) along(point int) float64 {
 
 // sample returns what is left of a picture when its sides and its ends are
 // trimmed. Most of a comparison is spent here, so it sums four rows at a time.
+//
+//nolint:gosec // side is a multiple of four
 func (a *amplitudes) sample(sides, ends trim) (s samples) {
 	var xs, ys [side]*[waves]float32
 	for i := range side {

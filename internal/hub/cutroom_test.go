@@ -133,7 +133,7 @@ func (p *props) cutTarget(name string) string {
 		return len(found.Moments) > 0 && found.Moments[0].Start.Before(began.Add(time.Minute))
 	})
 	p.organiser.Get(p.event.Cuts()).Expect(http.StatusOK).Decode(&found)
-	for _, old := range found.Cuts {
+	for _, old := range found.Cuts[min(len(found.Cuts), 1):] { // the latest may be another role's target
 		p.organiser.Send(http.MethodDelete, p.event.Cuts()+"/"+old.ID, nil).Expect(http.StatusNoContent)
 	}
 	if name == "cuttable" {

@@ -17,8 +17,6 @@ type vacancy struct {
 	port       uint64 // 0 if a phone has taken its place
 }
 
-const vacancyName = "vacancy"
-
 func (g *Gateway) listen(port uint64) (net.Listener, error) {
 	return net.ListenTCP("tcp", net.TCPAddrFromAddrPort(netip.AddrPortFrom(g.IP, uint16(port))))
 }
@@ -38,7 +36,9 @@ func (g *Gateway) listenForNode() (net.Listener, error) {
 func (g *Gateway) strikeOff(ctx context.Context, port uint64) error {
 	g.vacancy.Lock()
 	defer g.vacancy.Unlock()
-	m, err := g.nn.register(ctx, g.nodeID(vacancyName, port))
+	id := g.nodeID("", port)
+	id.UUID = "hyrax-" + id.IP + "-vacancy" // the same for every hub that has had the address
+	m, err := g.nn.register(ctx, id)
 	if err != nil {
 		return err
 	}

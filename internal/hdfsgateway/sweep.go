@@ -60,8 +60,7 @@ func (g *Gateway) sweepNodes(ctx context.Context) error {
 		return nil
 	}
 	for _, n := range nodes {
-		name, ours := strings.CutPrefix(n.ID.UUID, g.uuidPrefix)
-		if ours && !g.isServer(n) && name != vacancyName && !g.isPhone(n.ID.UUID) {
+		if strings.HasPrefix(n.ID.UUID, g.uuidPrefix) && !g.isServer(n) && !g.isPhone(n.ID.UUID) {
 			err = errors.Join(err, g.strikeOff(ctx, n.ID.Port))
 		}
 	}

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"hyraxtube/e2e/programs"
 	"hyraxtube/internal/hub/hubtest"
@@ -32,9 +33,12 @@ func everything(hub programs.Hub, event hubtest.Event) (items []hubtest.Item) {
 	}
 }
 
+// awaitCopies has no deadline for an item, since the first may be the last to be copied.
 func awaitCopies(hub programs.Hub, items []hubtest.Item) {
 	for _, it := range items {
-		hub.Await(it, "on the server rack", hubtest.Item.OnServer)
+		for !hub.Get(it.Path()).Expect(200).Item().OnServer() {
+			time.Sleep(10 * time.Millisecond)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -65,14 +66,19 @@ func plainCut(b *testing.B, like media.Facts, rate, threads int, files map[strin
 		"-preset veryfast -crf 22 -maxrate 8M -bufsize 16M -g %d -ar 48000 -ac 2 -aac_coder fast -b:a 160k -movflags +faststart", threads, &graph, 2*rate))...)...)
 }
 
-// seenSteadiness returns the mean over a file's seconds of the steadiness that is measured from its frames.
-func seenSteadiness(b *testing.B, path string) float64 {
-	file, err := media.OpenFile(path)
-	hubtest.Must(b, err)
-	defer file.Close()
-	rating, err := preview.Rate(b.Context(), file, hubtest.ReadFile(b, path).Facts)
-	hubtest.Must(b, err)
-	return meanOf(rating.Curve)
+// seenSteadiness returns the mean over a cut's seconds of the steadiness that is
+// measured from its frames. It goes shot by shot, or each change would count as a jolt.
+func seenSteadiness(b *testing.B, path string, shots []hubtest.Shot) float64 {
+	var curve []byte
+	for _, s := range shots {
+		shot := mediatest.FFmpeg(b, "shot.mp4", "-ss", fmt.Sprint(s.At), "-i", path, "-t", fmt.Sprint(math.Round(s.Out-s.In)), "-an", "-preset", "ultrafast", "-crf", "12")
+		file, err := media.OpenFile(shot)
+		hubtest.Must(b, err)
+		rating, err := preview.Rate(b.Context(), file, hubtest.ReadFile(b, shot).Facts)
+		hubtest.Must(b, errors.Join(err, file.Close()))
+		curve = append(curve, rating.Curve...)
+	}
+	return meanOf(curve)
 }
 
 func meanOf(curve []byte) float64 {
@@ -122,7 +128,7 @@ func BenchmarkCut(b *testing.B) {
 				hubtest.Must(b, os.WriteFile(path, hub.Get(event.Cuts()+"/"+cut.ID+"/content").Expect(http.StatusOK).Body, 0o600))
 			}
 			figures["s-cut"] = seconds(func() { finish(hub.Send(http.MethodPost, event.Cuts(), hubtest.Fields{}).Expect(http.StatusCreated)) })
-			figures["steadiness-cut"], figures["s-long"], figures["shots"] = seenSteadiness(b, path), cut.Duration, float64(len(cut.Shots))
+			figures["steadiness-cut"], figures["s-long"], figures["shots"] = seenSteadiness(b, path, cut.Shots), cut.Duration, float64(len(cut.Shots))
 
 			like := hubtest.ReadFile(b, path).Facts
 			threads := min(max((runtime.NumCPU()-2)/2, 1), 8) // what the hub allows one encode
@@ -132,7 +138,7 @@ func BenchmarkCut(b *testing.B) {
 			for i, s := range cut.Shots {
 				shuffled[i] = append(s.Others, s)[random.IntN(len(s.Others)+1)]
 			}
-			figures["steadiness-random-cut"] = seenSteadiness(b, plainCut(b, like, c.rate, 0, files, shuffled, cut.Sound))
+			figures["steadiness-random-cut"] = seenSteadiness(b, plainCut(b, like, c.rate, 0, files, shuffled, cut.Sound), shuffled)
 
 			at := slices.IndexFunc(cut.Shots, func(s hubtest.Shot) bool { return len(s.Others) > 0 })
 			figures["s-swap"] = seconds(func() {

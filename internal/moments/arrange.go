@@ -72,15 +72,7 @@ func (e *event) latest() view {
 // arrange makes an event's view current. The caller holds e.arranging.
 func (f *Finder) arrange(ctx context.Context, e *event) (v view, err error) {
 	began := time.Now()
-	v, changed := e.cutIntoRuns()
-	for r, s := range changed {
-		r.found = s.sightings()
-	}
-	var found []sighting
-	for _, r := range v.runs {
-		found = append(found, r.found...)
-	}
-	slices.SortFunc(found, func(a, b sighting) int { return a.start.Compare(b.start) })
+	v, found := e.survey()
 	took := time.Since(began)
 	if v.moments, v.ids, err = f.identify(ctx, e.id, found); err != nil {
 		return view{}, err
@@ -95,6 +87,20 @@ func (f *Finder) arrange(ctx context.Context, e *event) (v view, err error) {
 	}
 	f.feature(e.id, best)
 	return v, nil
+}
+
+// survey begins a view, and returns the sightings in order.
+func (e *event) survey() (view, []sighting) {
+	v, changed := e.cutIntoRuns()
+	for r, s := range changed {
+		r.found = s.sightings()
+	}
+	var found []sighting
+	for _, r := range v.runs {
+		found = append(found, r.found...)
+	}
+	slices.SortFunc(found, func(a, b sighting) int { return a.start.Compare(b.start) })
+	return v, found
 }
 
 // cutIntoRuns begins a view. Its runs that are new come with their graphs, and are yet to be solved.

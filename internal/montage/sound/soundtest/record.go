@@ -3,7 +3,6 @@ package soundtest
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"hyraxtube/internal/montage/sound"
@@ -36,6 +35,11 @@ func (t Take) Signature() sound.Signature {
 //   - a band that starts at 80 to 400 Hz and ends at 2 to 4 kHz, and a limiter;
 //   - a clock up to 10 s wrong.
 func Record(scene []float32, seed uint64, start, seconds float64) Take {
+	return RecordQuieter(scene, seed, start, seconds, 0)
+}
+
+// RecordQuieter is Record with so many decibels less of the noise and the talker.
+func RecordQuieter(scene []float32, seed uint64, start, seconds, less float64) Take {
 	t := newTrack(rand.New(rand.NewPCG(seed, 2)), int(seconds*rate))
 	from := int(start * rate)
 	arrive := func(delay, gain float64) {
@@ -53,7 +57,7 @@ func Record(scene []float32, seed uint64, start, seconds float64) Take {
 	own := newTrack(t.Rand, len(t.samples))
 	own.roar(1)
 	own.voice(1, 0.5)
-	t.add(0, decibels(t.within(-15, 0))*loudness(t.samples)/loudness(own.samples), own.samples)
+	t.add(0, decibels(t.within(-15, 0)-less)*loudness(t.samples)/loudness(own.samples), own.samples)
 
 	t.microphone()
 	began := time.Duration(from) * time.Second / rate
@@ -87,7 +91,7 @@ func decibels(db float64) float64 { return math.Pow(10, db/20) }
 
 func loudness(samples []float32) float64 {
 	var sum float64
-	for v := range slices.Values(samples) {
+	for _, v := range samples {
 		sum += float64(v * v)
 	}
 	return math.Sqrt(sum / float64(len(samples)))

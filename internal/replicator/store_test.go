@@ -164,3 +164,17 @@ func TestTheRackRefusesWhatItsBudgetOrItsRoomCannotTake(t *testing.T) {
 		t.Error("the rack's own figure outweighed a write that found it full")
 	}
 }
+
+func TestTheClipsOfACutKeepTheirCopies(t *testing.T) {
+	g, ctx := newRig(t), t.Context()
+	seen, heard, idle := g.add("seen", onServer), g.add("heard", onServer), g.add("idle", onServer)
+	g.write(func(tx *catalog.Tx) error {
+		return tx.SaveCut(ctx, media.Cut{ID: "cut", Event: "event", Scenes: []media.Scene{
+			{Shots: []media.Shot{{Item: seen.ID}}, Sound: []media.Shot{{Item: heard.ID}}},
+		}})
+	})
+	keeps, err := g.start(Policy{}).keeps(ctx, g.catalog, "event")
+	if g.must(err); !keeps(seen) || !keeps(heard) || keeps(idle) {
+		t.Errorf("kept: seen %v, heard %v, idle %v", keeps(seen), keeps(heard), keeps(idle))
+	}
+}

@@ -34,9 +34,6 @@ func (m moment) Top() bool     { return m.Rank <= topMoments }
 // Short is the title on a timeline, whose ends give the day.
 func (m moment) Short() string { return cmp.Or(m.Name, m.Start.In(m.clock.zone).Format("15:04")) }
 
-// Middle is where it is marked on a timeline.
-func (m moment) Middle() time.Time { return m.Start.Add(m.End.Sub(m.Start) / 2) }
-
 // Previews returns the pictures of its best angles.
 func (m moment) Previews() (urls []string) {
 	for _, a := range m.Angles[:min(len(m.Angles), 3)] {

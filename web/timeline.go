@@ -57,10 +57,10 @@ func newTimeline(h indexer.Histogram, q search, c clock) (t timeline) {
 	return t
 }
 
-// mark gives each bar the moments that fall in it.
+// mark gives each bar the moments that begin in it.
 func (t timeline) mark(moments []moment) {
 	for _, m := range moments {
-		if i := slices.IndexFunc(t.Bars, func(b bar) bool { return m.Middle().Before(b.to) && m.End.After(b.from) }); i >= 0 {
+		if i := slices.IndexFunc(t.Bars, func(b bar) bool { return m.Start.Before(b.to) && m.End.After(b.from) }); i >= 0 {
 			t.Bars[i].Moments = append(t.Bars[i].Moments, m)
 		}
 	}

@@ -18,6 +18,8 @@ export interface Clip {
   place?: Place;
   /** The amplitude, in m/s², of the tremor in its sensor log. */
   shake?: number;
+  /** What it heard, as ffmpeg's filters; by default, a tone. */
+  sound?: string;
   /** More of ffmpeg's output options. */
   options?: string[];
 }
@@ -31,10 +33,12 @@ function ffmpeg(...args: string[]): void {
 }
 
 /** Writes an H.264 and AAC test pattern, 320 pixels wide, and returns its path. */
-export function writeClip(dir: string, { name, start = minutesAgo(1), seconds = 2, place, options = [] }: Clip) {
+export function writeClip(dir: string, clip: Clip) {
+  const { name, start = minutesAgo(1), seconds = 2, place, sound = "sine", options = [] } = clip;
   const path = join(dir, name);
   ffmpeg(
-    ..."-f lavfi -i testsrc2=size=320x180:rate=15 -f lavfi -i sine".split(" "),
+    ..."-f lavfi -i testsrc2=size=320x180:rate=15 -f lavfi -i".split(" "),
+    sound,
     ...`-t ${seconds} -c:v libx264 -preset ultrafast -qp 8 -g 15 -pix_fmt yuv420p -c:a aac`.split(" "),
     ...["-metadata", `title=${name}`, "-metadata", `creation_time=${start.toISOString()}`],
     ...(place ? ["-metadata", `location=+${place.lat.toFixed(4)}-${(-place.lon).toFixed(4).padStart(8, "0")}/`] : []),

@@ -1,8 +1,11 @@
+import { MINUTE } from "./clock";
 import { find, type Page, swap } from "./page";
 
 /** The least room between two flags, and between a stem and its flag's edge, in pixels. */
 const GAP = 4;
 const INSET = 8;
+/** The room that a stem would like on either side for a flag of its own. */
+const ELBOW = 48;
 
 interface Flag {
   left: number;
@@ -44,8 +47,8 @@ export class Marks {
     for (const [i, link] of links.entries()) {
       const stem = Math.min(Math.max(stems[i] ?? 0, 1), room - 1);
       const [whole, count] = (widths[i] ?? []).map((width) => place(stem, width, room, taken, stems.slice(i + 1)));
-      // The axis may keep to the event's hours, and a moment lie outside them.
-      const outside = Math.abs(stem - (stems[i] ?? 0)) > INSET;
+      // The axis goes by clocks, which a moment may have corrected. It may also leave out what was shot before the event.
+      const outside = Math.abs(stem - (stems[i] ?? 0)) > INSET + (room * MINUTE) / axis.length;
       const flag = outside ? undefined : (whole ?? count);
       link.className = outside ? "outside" : whole ? "" : count ? "pin" : "stem";
       link.style.setProperty("--left", `${flag?.left ?? stem}px`);
@@ -55,14 +58,15 @@ export class Marks {
   }
 }
 
-/** Finds room for a flag over its stem, where it stands over the fewest stems that have yet to get theirs. */
+/** Finds room for a flag over its stem, where it least crowds the stems that have yet to get theirs. */
 function place(stem: number, width: number, room: number, taken: Flag[], waiting: number[]): Flag | undefined {
-  const covered = ({ left, right }: Flag) => waiting.filter((x) => left - INSET < x && x < right + INSET).length;
+  const crowding = ({ left, right }: Flag) =>
+    waiting.reduce((sum, x) => sum + Math.max(0, ELBOW - Math.max(left - x, x - right, 0)), 0);
   const beside = taken.flatMap(({ left, right }) => [right + GAP, left - GAP - width]);
   return [stem - width / 2, stem - INSET, stem + INSET - width, ...beside]
     .map((left) => Math.max(0, Math.min(left, room - width)))
     .map((left) => ({ left, right: left + width }))
     .filter(({ left, right }) => left <= stem && stem <= right)
     .filter(({ left, right }) => taken.every((other) => right + GAP <= other.left || other.right + GAP <= left))
-    .sort((a, b) => covered(a) - covered(b))[0];
+    .sort((a, b) => crowding(a) - crowding(b))[0];
 }

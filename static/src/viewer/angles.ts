@@ -11,6 +11,9 @@ import type { Viewer } from "./viewer";
 /** Milliseconds between looks at the playing time. */
 const PERIOD = 200;
 
+/** Returns a clip's last instant. At its very end it has no picture, and would play from its start. */
+const lastOf = ({ length }: Angle) => Math.max(length - 0.1, 0);
+
 /** Brings an item's strip to life, and reports whether several angles have taken the place of its stage. */
 export function mountAngles(viewer: Viewer, article: HTMLElement, cue: Cue | undefined, signal: AbortSignal): boolean {
   const root = article.querySelector<HTMLElement>(".angles");
@@ -32,20 +35,15 @@ export function mountAngles(viewer: Viewer, article: HTMLElement, cue: Cue | und
     );
   };
   const draw = () => {
-    if (ensemble) strip.show(present().at, ensemble.angles, `Choose up to ${MAX_PANES} angles`);
-    else strip.show(present().at, [own]);
+    if (ensemble) strip.show(present().at, ensemble.angles, `Pick up to ${MAX_PANES}. Tap a video for its sound.`);
+    else strip.show(Math.min(present().at, lastOf(own)), [own]);
   };
-  const switchTo = async ({ id, offset, length }: Angle, together = false) => {
-    await viewer.pages.peek(id); // the stage plays on until its successor is at hand
+  const switchTo = async (angle: Angle, together = false) => {
+    await viewer.pages.peek(angle.id); // the stage plays on until its successor is at hand
     if (signal.aborted) return;
     const { at, playing } = present();
-    // Played from its very end, a clip would begin again.
-    const within = at - offset < length - 0.1;
-    await viewer.show(id, {
-      at: Math.max(0, Math.min(at - offset, length - 0.1)),
-      playing: playing && within,
-      together,
-    });
+    const [there, last] = [Math.max(at - angle.offset, 0), lastOf(angle)];
+    await viewer.show(angle.id, { at: Math.min(there, last), playing: playing && there < last, together });
   };
 
   button.addEventListener("click", () =>
@@ -77,5 +75,5 @@ export function mountAngles(viewer: Viewer, article: HTMLElement, cue: Cue | und
 function company({ own, others }: Strip, time: number): Angle[] {
   const watchable = others.filter((angle) => angle.watchable);
   const now = watchable.filter((angle) => covers(angle, time));
-  return [own, ...now, ...watchable.filter(({ offset }) => offset > time)].slice(0, MAX_PANES);
+  return [own, ...now, ...watchable.filter((angle) => angle.offset > time && !now.includes(angle))].slice(0, MAX_PANES);
 }

@@ -11,6 +11,7 @@ export interface Cue {
 /** Returns the cue in an item's URL, if it has one. */
 export function cueOf(url: string, playing: boolean): Cue | undefined {
   const query = new URL(url).searchParams;
-  const at = Number(query.get("t") ?? Number.NaN);
-  return Number.isFinite(at) ? { at: Math.max(at, 0), playing, together: query.has("together") } : undefined;
+  const [t, together] = [Number(query.get("t")), query.has("together")];
+  const at = Number.isFinite(t) ? Math.max(t, 0) : 0;
+  return at > 0 || playing || together ? { at, playing, together } : undefined;
 }

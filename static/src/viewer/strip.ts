@@ -15,7 +15,10 @@ export interface Angle {
 /** How long after a pointer's last move the strip keeps still, in milliseconds. */
 const AIMING = 1000;
 
-export const covers = ({ offset, length }: Angle, time: number) => offset <= time && time < offset + length;
+/** Clips that begin within so many seconds of an instant count as having it. */
+const GRACE = 0.2;
+
+export const covers = ({ offset, length }: Angle, time: number) => offset - GRACE <= time && time < offset + length;
 
 /** Writes seconds as a player does. */
 export function position(seconds: number): string {

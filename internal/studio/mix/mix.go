@@ -46,7 +46,7 @@ func Join(parts []Part, length time.Duration) []int16 {
 	sum, gain := make([]float32, index(length)), 1.0
 	for i, p := range parts {
 		in, out := index(edge), index(edge)
-		if shared := overlap(parts, i); shared > 0 {
+		if shared := overlap(parts, i); i > 0 && shared > 0 {
 			before := parts[i-1].Samples[p.from()-parts[i-1].from():]
 			if was, is := level(before[:shared]), level(p.Samples[:shared]); was > 1 && is > 1 {
 				gain = min(max(gain*was/is, 1.0/maxGain), maxGain)

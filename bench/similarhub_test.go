@@ -16,7 +16,7 @@ import (
 // Similar photos and stacked pages through HTTP, with twenty phones whose photos
 // come in bursts of five.
 func BenchmarkSimilarHub(b *testing.B) {
-	for _, n := range []int{1000, 50_000} {
+	for _, n := range []int{1000, 20_000} {
 		b.Run(fmt.Sprint(n, "-items"), func(b *testing.B) {
 			data := b.TempDir()
 			hub := programs.StartHub(b, data)
@@ -36,7 +36,13 @@ func BenchmarkSimilarHub(b *testing.B) {
 			for _, phone := range phones {
 				phone.Connect(event)
 			}
-			hubtest.Eventually(b, "all are published", func() bool { return guest.Search(event, "limit=1").Total == n })
+			for total := 0; total < n; {
+				was := total
+				hubtest.Eventually(b, "more are published", func() bool {
+					total = guest.Search(event, "limit=1&histogram=false").Total
+					return total > was
+				})
+			}
 			for shown := n; shown > n/4; {
 				was := shown
 				hubtest.Eventually(b, "more photos stack", func() bool {

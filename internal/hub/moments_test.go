@@ -10,6 +10,7 @@ import (
 
 	"hyraxtube/internal/hub"
 	"hyraxtube/internal/hub/hubtest"
+	"hyraxtube/internal/jobs"
 	"hyraxtube/internal/media/mediatest"
 	"hyraxtube/internal/montage/sound"
 	"hyraxtube/internal/montage/sound/soundtest"
@@ -37,7 +38,6 @@ func (r *terrace) take(from, to, fast int) soundtest.Take {
 // publish has a new guest's phone publish a file, and returns that guest.
 func (r *terrace) publish(f *hubtest.File) (hubtest.Client, hubtest.Item) {
 	phone, owner := hubtest.NewPhone(r.T), r.Join(r.event, "Row "+f.Name)
-	f.Picture = mediatest.Photo{Width: 32, Height: 24}.Bytes(r.T)
 	phone.Publish(f)
 	phone.Connect(linkOf(owner, r.event))
 	return owner, owner.Find(r.event, f.Name)
@@ -72,7 +72,9 @@ func awaitAligned(c hubtest.Client, it hubtest.Item, name string, offset float64
 func TestUploadsAlignThoughTheirClocksDoNotEvenOverlap(t *testing.T) {
 	r, _ := newTerrace(t, hub.Config{})
 	guest := r.Join(r.event, "Row F")
-	upload := func(path string) hubtest.Item { return guest.Upload(r.event, "file", path).Expect(http.StatusCreated).Item() }
+	upload := func(path string) hubtest.Item {
+		return guest.Upload(r.event, "file", path).Expect(http.StatusCreated).Item()
+	}
 	first := upload(r.take(0, 6, -10).Write(t, "first", soundtest.Codecs[0], kickOff))
 	if got := guest.Get(first.Path() + "/angles").Expect(http.StatusOK); !strings.Contains(string(got.Body), `"angles":[]`) {
 		t.Errorf("a clip alone: %s", got.Body)
@@ -154,13 +156,22 @@ func TestAMomentKeepsItsIdAndNameAsItGrowsMergesAndIsRestarted(t *testing.T) {
 func TestClipsUnderReviewAreInNoMomentUntilApproved(t *testing.T) {
 	r, _ := newTerrace(t, hub.Config{})
 	r.Send(http.MethodPatch, "/api/v1/events/"+r.event.ID, hubtest.Fields{"reviewed": true}).Expect(http.StatusOK)
-	guest, a := r.film("a", r.take(0, 6, 0))
-	_, b := r.film("b", r.take(1, 7, +9))
+	// An approval needs a real file, of which the hub makes its own preview.
+	film := func(name string, take soundtest.Take) (hubtest.Client, hubtest.Item) {
+		f := hubtest.ReadFile(t, take.Write(t, name, soundtest.Codecs[0], kickOff))
+		f.Name, f.Summaries = name, map[string][]byte{jobs.Sound: take.Signature()}
+		return r.publish(f)
+	}
+	guest, a := film("a", r.take(0, 6, 0))
+	_, b := film("b", r.take(1, 7, +9))
 	awaitAligned(r.Client, a, "b", 1)
 	if moments, angles := r.Moments(r.event), guest.Angles(a); len(moments)+len(angles) != 0 {
 		t.Errorf("got %+v and %+v", moments, angles)
 	}
-	r.Send(http.MethodPost, "/api/v1/events/"+r.event.ID+"/review", hubtest.Fields{"decisions": []hubtest.Fields{verdict(a, "approved"), verdict(b, "approved")}}).Expect(http.StatusOK)
+	review := scene{organiser: r.Client, event: r.event}
+	if refused := review.decide(verdict(a, "approved"), verdict(b, "approved")).Refused; len(refused) > 0 {
+		t.Fatal(refused)
+	}
 	if got := guest.Moment(r.awaitMoments(2)[0]); !got.Angles[0].Aligned || !got.Angles[1].Aligned {
 		t.Errorf("got %+v", got)
 	}

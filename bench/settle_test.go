@@ -16,7 +16,7 @@ import (
 // rack, reach replication 3 for all their photos.
 func BenchmarkLentCopiesSettle(b *testing.B) {
 	const phones = 7
-	for _, each := range []int{2, 100} {
+	for _, each := range []int{2, 20} {
 		b.Run(fmt.Sprint(phones*each, "-items"), func(b *testing.B) {
 			hub := programs.StartHub(b, b.TempDir(), "--rack-budget", "0")
 			event := hub.CreateEvent(nil)

@@ -26,6 +26,7 @@ type lender struct {
 	erasing map[media.ItemID]bool
 	shed    map[media.ItemID]bool // the copies that go to give its owner room back
 	tended  bool                  // an erasure or an audit is under way
+	erased  time.Time             // when it last erased a copy
 	rest    time.Time             // after an erasure has failed, none is tried until then
 	refusal refusal
 }

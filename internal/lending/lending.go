@@ -88,9 +88,10 @@ func New(p Parts, s Settings) *Lending {
 const (
 	// tick bounds how late a pass notices that a time is up.
 	tick = 500 * time.Millisecond
-	// After a pass comes a rest nine times as long, so that a busy event gets a tenth of one core.
-	restPerPass = 9
-	leastRest   = 5 * time.Millisecond
+	// The rest after a pass grows with what it looked at, so that a large event does
+	// not keep a core busy. Going by the clock would multiply any wait for the disk.
+	restPerEntry = 10 * time.Microsecond
+	leastRest    = 5 * time.Millisecond
 )
 
 // Run makes a pass whenever something may have changed, until ctx ends.
@@ -99,17 +100,17 @@ func (l *Lending) Run(ctx context.Context) {
 	complaints := rate.Sometimes{Interval: time.Minute}
 	for ctx.Err() == nil {
 		_, grew := l.Catalog.Head()
-		moved, refused, began := l.Fleet.Changed(), l.Rack.Refusals(), time.Now()
-		inUse, err := l.pass(ctx, began)
+		moved, refused := l.Fleet.Changed(), l.Rack.Refusals()
+		entries, err := l.pass(ctx, time.Now())
 		if err != nil && ctx.Err() == nil {
 			complaints.Do(func() { slog.ErrorContext(ctx, "placing copies on phones failed; trying again", "err", err) })
 		}
 		later := time.After(tick)
-		if !inUse { // until a phone offers room, this costs nothing
+		if entries == 0 && err == nil { // until a phone offers room, this costs nothing
 			grew, moved, refused, later = nil, nil, nil, nil
 		}
 		select {
-		case <-time.After(max(restPerPass*time.Since(began), leastRest)):
+		case <-time.After(max(time.Duration(entries)*restPerEntry, leastRest)):
 		case <-ctx.Done():
 		}
 		select {

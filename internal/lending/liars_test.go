@@ -90,7 +90,7 @@ func TestAViewerIsServedFromAnotherLenderWhenOneFails(t *testing.T) {
 		}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			v := phonesOnly(t, lending.Settings{Patience: time.Second})
+			v := phonesOnly(t, lending.Settings{})
 			bad, good := v.lender(1, plenty), v.lender(2, plenty)
 			bad.Status.Signal, good.Status.Signal = -40, -60 // so the bad one is asked first
 			bad.join(v)
@@ -98,7 +98,7 @@ func TestAViewerIsServedFromAnotherLenderWhenOneFails(t *testing.T) {
 			goal := v.shoot("goal.jpg", 600_000, 3)
 			v.awaitCopies(goal, 0, 1, 2)
 			v.owner.Await(goal.Item, "rated, which reads it", hubtest.Item.Rated)
-			v.restart(func() {})
+			v.restart(func() { v.config.Lending.Patience = time.Second })
 			good.join(v)
 			bad.join(v)
 			v.awaitCopies(goal, away, 1, 2)

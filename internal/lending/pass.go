@@ -11,12 +11,12 @@ import (
 	"hyraxtube/internal/placement"
 )
 
-// pass does what is due, and reports whether any event has lenders.
-func (l *Lending) pass(ctx context.Context, now time.Time) (inUse bool, err error) {
+// pass does what is due, and returns how many events, items and lenders it looked at.
+func (l *Lending) pass(ctx context.Context, now time.Time) (entries int, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err := l.catchUp(ctx, now); err != nil {
-		return true, err
+		return 0, err
 	}
 	var recalls []recall
 	figures := new(Figures)
@@ -24,17 +24,18 @@ func (l *Lending) pass(ctx context.Context, now time.Time) (inUse bool, err erro
 		s := l.survey(e, now)
 		for _, p := range e.lenders {
 			l.weighRefusal(ctx, p, now)
-			p.giveRoomBack(e)
+			s.giveRoomBack(p)
 		}
 		recalls = append(recalls, s.place(ctx)...)
 		for _, p := range e.lenders {
 			s.tend(ctx, p)
 		}
 		s.count(figures)
+		entries += 1 + len(e.items) + len(e.lenders)
 	}
 	l.endShipments()
 	l.figures.Store(figures)
-	return len(l.events) > 0, l.recall(ctx, recalls)
+	return entries, l.recall(ctx, recalls)
 }
 
 // survey is one pass's view of one event.

@@ -20,20 +20,23 @@ func (e *event) inUse(p *lender, id media.ItemID) bool {
 }
 
 // giveRoomBack marks enough copies to go if the lender's owner needs room.
-func (p *lender) giveRoomBack(e *event) {
+func (s *survey) giveRoomBack(p *lender) {
 	maps.DeleteFunc(p.shed, func(id media.ItemID, _ bool) bool { _, held := p.holds[id]; return !held })
 	owed := -p.Status().Room
 	if owed <= 0 {
 		clear(p.shed)
 		return
 	}
+	if s.now.Sub(p.erased) < s.settings.Patience { // its status may not show that yet
+		return
+	}
 	for id, held := range p.holds {
-		if p.shed[id] || !e.inUse(p, id) {
+		if p.shed[id] || !s.inUse(p, id) {
 			owed -= held
 		}
 	}
 	for id, held := range p.holds {
-		if owed > 0 && !p.shed[id] && e.inUse(p, id) {
+		if owed > 0 && !p.shed[id] && s.inUse(p, id) {
 			p.shed[id], owed = true, owed-held
 		}
 	}
@@ -85,7 +88,10 @@ func (l *Lending) erase(ctx context.Context, p *lender, ids []media.ItemID) {
 			if err = l.patiently(ctx, func(ctx context.Context) error { return p.Link.EraseLoan(ctx, p.key.Name(id)) }); err == nil {
 				ids = ids[1:]
 				l.counters.erased.Add(1)
-				l.change(func() { delete(p.holds, id) })
+				l.change(func() {
+					delete(p.holds, id)
+					p.erased = time.Now()
+				})
 			}
 		}
 		l.change(func() {

@@ -21,8 +21,8 @@ type Kind struct {
 var Tuning = []Kind{
 	{"crowd", func(t *track) { t.roar(1); t.claps(2, 2); t.voice(0.5, 0.3) }},
 	{"speech", func(t *track) { t.voice(1, 0.85); t.roar(0.05) }},
-	{"band", func(t *track) { t.drums(0.5, 1); t.tune(0.25, 0, 1); t.roar(0.1) }},
-	{"loop", func(t *track) { t.drums(0.47, 1); t.tune(0.235, 8, 1); t.roar(0.3); t.voice(0.4, 0.5) }},
+	{"band", func(t *track) { t.drums(0.5); t.tune(0.25, 0, 1); t.roar(0.1) }},
+	{"loop", func(t *track) { t.drums(0.47); t.tune(0.235, 8, 1); t.roar(0.3); t.voice(0.4, 0.5) }},
 	{"knocks", func(t *track) { t.claps(1.5, 1) }},
 	{"shouts", func(t *track) { t.voice(1, 0.2) }},
 	{"whistles", func(t *track) { t.whistles(1.5) }},
@@ -34,12 +34,12 @@ var HeldOut = []Kind{
 	{"applause", func(t *track) { t.claps(60, 1); t.roar(0.1) }},
 	{"chant", func(t *track) { t.chant(); t.roar(0.3) }},
 	{"commentary", func(t *track) { t.roar(1); t.voice(1, 0.7) }},
-	{"dance", func(t *track) { t.drums(0.43, 1); t.tune(0.215, 16, 0.6); t.voice(0.7, 0.7); t.roar(0.2) }},
+	{"dance", func(t *track) { t.drums(0.43); t.tune(0.215, 16, 0.6); t.voice(0.7, 0.7); t.roar(0.2) }},
 	{"hymn", func(t *track) { t.tune(0.7, 0, 1); t.tune(1.4, 0, 1); t.voice(0.3, 0.5); t.roar(0.05) }},
 }
 
 // Metronome repeats exactly, so nothing tells one beat from the next.
-var Metronome = Kind{"metronome", func(t *track) { t.drums(0.5, 1) }}
+var Metronome = Kind{"metronome", func(t *track) { t.drums(0.5) }}
 
 // HeldOutSeed is the first seed that nothing was tuned on.
 const HeldOutSeed = 1000
@@ -118,10 +118,10 @@ func (t *track) gusts() {
 }
 
 // drums plays one bar of four beats over and over, sample for sample.
-func (t *track) drums(beat, gain float64) {
+func (t *track) drums(beat float64) {
 	hits := [][]float32{t.burst(0.2, 0.15), t.burst(0.04, 1), t.burst(0.15, 0.8), t.burst(0.04, 1)}
 	for i := 0; float64(i)*beat/2 < t.seconds(); i++ {
-		t.add(float64(i)*beat/2, gain*0.6, hits[i%len(hits)])
+		t.add(float64(i)*beat/2, 0.6, hits[i%len(hits)])
 	}
 }
 

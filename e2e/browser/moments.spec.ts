@@ -52,7 +52,7 @@ test("a moment's angles switch at the same instant, and play side by side", asyn
         seconds: 40,
         shake,
         sound: `anoisesrc=seed=7:color=pink:sample_rate=16000,atrim=start=${began},asetpts=PTS-STARTPTS`,
-        options: ["-s", size, "-movflags", "+faststart"],
+        options: ["-vf", `scale=${size},setsar=1`, "-movflags", "+faststart"],
       }),
     ),
   );

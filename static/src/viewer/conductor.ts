@@ -63,7 +63,7 @@ export class Conductor {
   }
 
   play(): void {
-    if (this.time >= this.span.end - FAR) this.seek(this.span.start);
+    if (this.voices.size > 0 && this.time >= this.span.end - FAR) this.seek(this.span.start);
     this.playing = true;
     this.gatherUntil = seconds() + GATHER;
     this.beat(); // within the tap, which is when a browser lets sound begin

@@ -178,7 +178,7 @@ func (a *agent) open(dir string) (closeAll func(), err error) {
 
 // upkeep returns the loops that run beside the link, in Join and in Leave.
 func (a *agent) upkeep() []func(context.Context) {
-	return []func(context.Context){a.refreshTerms, a.narrate, a.gauge, a.Lender.Watch}
+	return []func(context.Context){a.refreshTerms, a.narrate, a.gauge, a.Watch}
 }
 
 // check refuses bad options, and makes the paths absolute.

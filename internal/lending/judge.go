@@ -20,7 +20,7 @@ func (l *Lending) judge(ctx context.Context, phone *fleet.Phone, why error) {
 	case isLie(why):
 		l.blame(ctx, phone.ID, lied, why)
 	case hungUp(phone):
-		l.blame(ctx, phone.ID, cutOff, why)
+		l.blame(ctx, phone.ID, slipped, why)
 	case phone.Status().Withholding == "":
 		l.blame(ctx, phone.ID, stalled, why)
 	}

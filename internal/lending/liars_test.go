@@ -2,6 +2,7 @@ package lending_test
 
 import (
 	"context"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"hyraxtube/internal/lending"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/mediatest"
+	"hyraxtube/internal/phonelink"
 	"hyraxtube/internal/sealed"
 )
 
@@ -50,6 +52,25 @@ func TestALenderThatMisbehavesLosesItsCopiesToAnother(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALenderThatKeepsChangingItsStoryAboutRoomIsPassedOver(t *testing.T) {
+	v := phonesOnly(t, lending.Settings{})
+	bad := v.lender(1, plenty)
+	asked := make(chan struct{})
+	once := sync.OnceFunc(func() { close(asked) })
+	bad.keep.Store(new(conduct(func(ctx context.Context, _ func() error) error {
+		defer once()
+		bad.SetStatus(phonelink.Status{AccessPoint: accessPoint(1), Signal: -30, Room: plenty + rand.Int64N(plenty)})
+		return refuse(ctx, nil)
+	})))
+	bad.join(v)
+	c := v.shoot("goal.jpg", 100, 2)
+	<-asked
+	weak := v.lender(2, plenty)
+	weak.Status.Signal = -85
+	weak.join(v)
+	v.awaitCopies(c, 0, 2)
 }
 
 func TestAStalledLenderHoldsUpNoOther(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 type offence int
 
 const (
-	cutOff  offence = iota // its call ended during a send, as an honest phone's may
+	slipped offence = iota // it hung up, or had run out of room, as an honest phone may
 	stalled                // it did not answer in time, or refused for no good reason
 	lied                   // about its room, or about what it holds
 )
@@ -59,7 +59,7 @@ func (r *record) commit(o offence, now time.Time) {
 		faults = faultsToBar
 	case r.paused(now): // one incident fails all the requests that were under way
 		return
-	case o == cutOff && faults >= faultsToBar-1:
+	case o == slipped && faults >= faultsToBar-1:
 		r.latest = now
 		return
 	default:

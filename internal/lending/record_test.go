@@ -18,7 +18,7 @@ func TestWhatBarsALender(t *testing.T) {
 		"one stall that fails three":    {[]offence{stalled, stalled, stalled}, time.Millisecond, 1, false},
 		"three stalls over a match":     {[]offence{stalled, stalled, stalled}, 20 * time.Minute, 1, false},
 		"stalls that it made up for":    {[]offence{stalled, stalled, delivered, stalled}, time.Minute, 2, false},
-		"a phone that keeps on roaming": {[]offence{cutOff, cutOff, cutOff, cutOff}, time.Minute, 2, false},
+		"a phone that keeps on roaming": {[]offence{slipped, slipped, slipped, slipped}, time.Minute, 2, false},
 		"a lie straight after a stall":  {[]offence{stalled, lied}, time.Millisecond, 3, true},
 	} {
 		var r record

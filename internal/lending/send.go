@@ -57,6 +57,7 @@ func (l *Lending) conclude(ctx context.Context, s *send, err error) {
 		case ctx.Err() != nil && (!theirs || !hungUp(p.Phone)): // it was called off
 		case theirs && errors.Is(err, media.ErrFull):
 			p.refusal = refusal{s.claimed, sealed.Size(s.item.Size) - s.held.Load(), now}
+			l.blame(ctx, p.ID, slipped, err)
 		case theirs:
 			l.judge(ctx, p.Phone, err)
 		case it != nil:

@@ -148,7 +148,7 @@ func (v *venue) lender(at int, quota int64) *lender {
 
 func (l *lender) lend(quota int64) *lender {
 	l.honest = l.Lend(quota).Lender
-	l.Phone.Lender = l
+	l.Lender = l
 	return l
 }
 

@@ -69,7 +69,7 @@ func (k Key) slot(id media.ItemID, piece int64) slot {
 }
 
 func (s slot) Wrap(fileKey []byte) ([]*age.Stanza, error) {
-	return []*age.Stanza{{Type: stanzaType, Body: s.fileKeys.Seal(nil, nil, fileKey, s.place)}}, nil
+	return []*age.Stanza{{Type: stanzaType, Body: s.fileKeys.Seal(nil, nil, fileKey, s.place)}}, nil //nolint:gosec // the AEAD makes its own random nonce
 }
 
 func (s slot) Unwrap(stanzas []*age.Stanza) ([]byte, error) {

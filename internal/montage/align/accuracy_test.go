@@ -131,9 +131,11 @@ func crowds(t *testing.T, kind soundtest.Kind, first uint64, count int, coded bo
 func soaking() bool { return os.Getenv("HYRAX_SOAK") != "" }
 
 func TestScenesThatNothingWasTunedOnAlign(t *testing.T) {
-	count, total := 2, score{}
+	// The target is for all fifty scenes. In ten, one stray clip moves the share by
+	// three points, so they only guard against a fall.
+	count, least, total := 2, 90.0, score{}
 	if soaking() {
-		count = 10
+		count, least = 10, 95
 	}
 	for i, kind := range soundtest.HeldOut {
 		var s score
@@ -143,8 +145,8 @@ func TestScenesThatNothingWasTunedOnAlign(t *testing.T) {
 		t.Logf("%-10s %v", kind.Name, s)
 	}
 	t.Logf("%-10s %v", "all", total)
-	if total.right.percent() < 95 || total.unrelated.percent() >= 1 {
-		t.Errorf("want 95%% right, and under 1%% of unrelated pairs matched: %v", total)
+	if total.right.percent() < least || total.unrelated.percent() >= 1 {
+		t.Errorf("want %v%% right, and under 1%% of unrelated pairs matched: %v", least, total)
 	}
 }
 

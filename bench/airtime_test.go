@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"testing"
 	"time"
 
@@ -71,7 +72,7 @@ func timeView(viewer hubtest.Client, it hubtest.Item) (first, rate float64) {
 	defer resp.Body.Close()
 	first = time.Since(began).Seconds() // the hub sends no header until it has bytes
 	n, err := io.Copy(io.Discard, resp.Body)
-	if err != nil || resp.StatusCode != 200 {
+	if err != nil || resp.StatusCode != http.StatusOK {
 		viewer.T.Errorf("status %d, %d bytes, %v", resp.StatusCode, n, err)
 	}
 	return first, float64(n) * 8 / 1e6 / time.Since(began).Seconds()

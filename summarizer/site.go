@@ -63,8 +63,10 @@ func hubTakes(it media.Item, job string) bool {
 // mapOnHub reads the server rack's copy or, since a lender cannot read its own,
 // fetches what the map needs of a lent one.
 func (s *Summarizer) mapOnHub(ctx context.Context, it media.Item, job string) (output []byte, err error) {
-	in := jobs.Input{Had: it.Rating.Source, Strict: true, Preview: func() ([]byte, error) { return s.previews(ctx, it) }}
+	in := jobs.Input{Had: it.Rating.Source, Strict: true}
 	if it.OnServer {
+		// Making one now spares the first viewer the wait. From a lender it would take a viewer's airtime.
+		in.Preview = func() ([]byte, error) { return s.previews(ctx, it) }
 		return mapStored(ctx, s.rack, it, job, in)
 	}
 	err = s.transfers.Examine(ctx, it, airtime.Background, func(src media.Source, facts media.Facts) (err error) {

@@ -64,5 +64,5 @@ func fit(s phonelink.Status, o media.Original) bool {
 		bitsPerSecond := float64(o.Size) * 8 / o.Duration.Seconds()
 		slow = slow || bitsPerSecond > float64(s.LinkSpeed)*1e6*airShare
 	}
-	return !s.Low() && !slow
+	return !s.Low() && !s.Leaving && !slow
 }

@@ -149,7 +149,9 @@ func TestAnItemLastsAsLongAsACopy(t *testing.T) {
 	phone.Publish(copied)
 	s.north.AwaitGone(lost)
 	s.north.Await(safe, "only on the server rack", func(it hubtest.Item) bool { return it.Racks() == "/server-rack" })
-	hubtest.Eventually(t, "the lost item's preview is erased", func() bool { return len(s.files("previews")) == 0 })
+	hubtest.Eventually(t, "the lost item's preview is erased", func() bool {
+		return !strings.Contains(strings.Join(s.files("previews"), " "), only.Digest.String())
+	})
 
 	only.Gone, only.Name = false, "renamed.jpg"
 	phone.Publish(only)

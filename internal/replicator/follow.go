@@ -88,10 +88,10 @@ func (r *Replicator) erase(ctx context.Context, it media.Item) error {
 		return err
 	}
 	r.Transfers.Forget(it.ID)
-	if err := storage.RemoveItem(ctx, r.Rack, it); err != nil || back {
+	if err = storage.RemoveItem(ctx, r.Rack, it); back {
 		return err
 	}
-	return errors.Join(r.Previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest)),
+	return errors.Join(err, r.Previews.Remove(ctx, storage.PreviewKey(it.Owner, it.Digest)),
 		r.Previews.Remove(ctx, storage.CheckedPreviewKey(it.Owner, it.Digest)))
 }
 

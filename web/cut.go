@@ -25,7 +25,9 @@ type shot struct {
 	Item item
 }
 
-func (p cutPage) Shot(s cuts.Shot) shot { return shot{s, item{Item: library.Item{Item: s.Clip}, clock: p.clock}} }
+func (p cutPage) Shot(s cuts.Shot) shot {
+	return shot{s, item{Item: library.Item{Item: s.Clip}, clock: p.clock}}
+}
 
 func (s shot) Score() int     { return int(s.Steadiness) }
 func (s shot) During() string { return position(s.At) + " to " + position(s.At+s.Length()) }

@@ -44,10 +44,11 @@ func Silent(samples []int16) bool {
 // crowd are not in phase. The whole is turned down if it would clip.
 func Join(parts []Part, length time.Duration) []int16 {
 	sum, gain := make([]float32, index(length)), 1.0
+	var last Part
 	for i, p := range parts {
 		in, out := index(edge), index(edge)
-		if shared := overlap(parts, i); i > 0 && shared > 0 {
-			before := parts[i-1].Samples[p.from()-parts[i-1].from():]
+		if shared := overlap(parts, i); shared > 0 {
+			before := last.Samples[p.from()-last.from():]
 			if was, is := level(before[:shared]), level(p.Samples[:shared]); was > 1 && is > 1 {
 				gain = min(max(gain*was/is, 1.0/maxGain), maxGain)
 			}
@@ -58,6 +59,7 @@ func Join(parts []Part, length time.Duration) []int16 {
 		for j, s := range samples {
 			sum[p.from()+j] += float32(float64(s) * gain * fade(j, in) * fade(len(samples)-j, out))
 		}
+		last = p
 	}
 	peak := float32(math.MaxInt16)
 	for _, s := range sum {

@@ -12,8 +12,11 @@ const (
 	// a sound's onset stand out, and its echoes not.
 	before, after = 14, 1
 	// rare is the share of a band's bits that are set. Keeping only the sharpest
-	// rises lets a few knocks or shouts tell, however much noise lies between.
-	rare = 0.1
+	// rises lets a few knocks or shouts tell, however much noise lies between. In
+	// an even roar every ripple tells alike, and nearly half are kept.
+	rare, plenty = 0.1, 0.4
+	// A roar is even if fewer than one in so many of its levels leap, which is by 11 dB.
+	evenness, leap = 2000, 2.5
 	// A band's rise is lessened by this share of the mean rise of those beside it.
 	// Every drum and clap lifts them all, which says little about which one it was.
 	shared, beside = 0.8, 4
@@ -38,12 +41,12 @@ func (l *Listener) Signature() Signature {
 
 	// Two silences must not match, so a bit that tells nothing is left to chance.
 	chance := rand.New(rand.NewPCG(l.seed(), 0))
-	frames, telling := make([]uint32, len(rises)), 0
+	frames, telling, share := make([]uint32, len(rises)), 0, l.share(first)
 	for band := range bands {
 		// Each band has its own bar, or any two recordings would agree in their busiest bands.
-		bar, told := barOf(rises, band)
+		bar, told := barOf(rises, band, share)
 		for i := range rises {
-			if rise := rises[i][band]; rise != 0 && rise > bar || rise == 0 && chance.Float64() < rare {
+			if rise := rises[i][band]; rise != 0 && rise > bar || rise == 0 && chance.Float64() < share {
 				frames[i] |= 1 << place(band)
 			}
 		}
@@ -77,9 +80,26 @@ func (l *Listener) rises(i, first int) (rises levels) {
 	return rises
 }
 
-// barOf returns what the rare ones among a band's rises exceed, leaving out those
+// share returns how many of the bits to set. It goes by the upper bands, which
+// are wide enough that noise alone never leaps in them.
+func (l *Listener) share(first int) float64 {
+	leaps := 0
+	for i := first + span/hop; i < len(l.frames); i++ {
+		for band := bands / 2; band < bands; band++ {
+			if l.frames[i][band]-l.frames[i-span/hop][band] > leap {
+				leaps++
+			}
+		}
+	}
+	if leaps*evenness < len(l.frames)*bands/2 {
+		return plenty
+	}
+	return rare
+}
+
+// barOf returns what a share of a band's rises exceed, leaving out those
 // that are 0, and how many that leaves.
-func barOf(rises []levels, band int) (bar float32, count int) {
+func barOf(rises []levels, band int, share float64) (bar float32, count int) {
 	var told []float32
 	for i := range rises {
 		if rises[i][band] != 0 {
@@ -90,7 +110,7 @@ func barOf(rises []levels, band int) (bar float32, count int) {
 		return 0, 0
 	}
 	slices.Sort(told)
-	return told[int(float64(len(told))*(1-rare))], len(told)
+	return told[int(float64(len(told))*(1-share))], len(told)
 }
 
 // place returns a band's bit in a frame. However few of the first bits are

@@ -51,6 +51,22 @@ func TestALongRecordingHasABoundedSignatureThatShortOnesStillMatch(t *testing.T)
 	}
 }
 
+func TestAnEvenRoarMatchesThroughAsMuchNoiseAgain(t *testing.T) {
+	roar := noise(1, 15)
+	for seed := range uint64(4) {
+		a, b := noise(10+seed, 12), noise(20+seed, 12)
+		for i := range a {
+			a[i], b[i] = (a[i]+roar[i])/2, (b[i]+roar[i+3*sound.Rate])/2
+		}
+		if m := sound.Compare(sign(a), sign(b), -slack, slack); !m.Sure() || (m.Lag-3*time.Second).Abs() > 20*time.Millisecond {
+			t.Errorf("got %+v", m)
+		}
+		if m := sound.Compare(sign(a), sign(noise(30+seed, 12)), -slack, slack); m.Sure() {
+			t.Errorf("with another roar: %+v", m)
+		}
+	}
+}
+
 func TestSilencesDoNotMatch(t *testing.T) {
 	quiet := make([]float32, 10*sound.Rate)
 	if got := sign(quiet); len(got) != 0 {

@@ -2,6 +2,7 @@ import { expect, type Page } from "@playwright/test";
 import { join, pressPlay, test } from "./fixtures";
 import { inspect } from "./looks";
 import { minutesAgo } from "./venue/clips";
+import { Gallery } from "./venue/gallery";
 
 /** Who filmed: when they truly began, in seconds of the sound that they all heard, and how wrong their clock was. */
 const SEATS = {
@@ -44,6 +45,8 @@ async function expectInSync(page: Page, heard: Seat, ...others: Seat[]) {
 test("a moment's angles switch at the same instant, and play side by side", async ({ page, venue, wifi }) => {
   const [event, kickOff] = [await venue.createEvent(), minutesAgo(5).getTime()];
   await join(page, event.join_url);
+  const list = await page.context().newPage();
+  await list.goto(`/events/${event.id}/moments`);
   await Promise.all(
     Object.entries(SEATS).map(([seat, { began, wrong, shake, size }]) =>
       venue.publish(event, seat, {
@@ -56,6 +59,9 @@ test("a moment's angles switch at the same instant, and play side by side", asyn
       }),
     ),
   );
+  // Both pages were open before anyone had filmed.
+  await expect(list.getByText("4 angles from 4 guests")).toBeVisible();
+  await list.close();
   await page.getByRole("navigation", { name: "Moments" }).getByRole("link", { name: "4 angles" }).click();
   await expect(page.locator(".angle-lane:not(.unaligned)")).toHaveCount(4);
   await inspect(page, "moment");
@@ -126,4 +132,7 @@ test("a moment's angles switch at the same instant, and play side by side", asyn
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(page.getByText("Ended")).toHaveCount(3);
   await inspect(page, "side-by-side");
+
+  await new Gallery(venue, event).send("DELETE", pathOf("East"));
+  await expect(page.locator(".pane")).toHaveText([/South/, /North/, /West/]);
 });

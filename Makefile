@@ -27,7 +27,7 @@ ON_HADOOP := ./e2e/hadoop ./internal/storage/hdfs ./internal/hadooptest
 RAPID_SEED ?= 1
 GO_TEST     = HYRAX_REQUIRE_PROGRAMS=1 CGO_ENABLED=1 RAPID_SEED=$(RAPID_SEED) go test
 
-.PHONY: help run demo build install test test-quick lint soak bench hadoop clean
+.PHONY: help run demo demo-hadoop build install test test-quick lint soak bench hadoop clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -40,6 +40,9 @@ run: needs-run build ## Build and start a hub; ARGS passes flags
 demo: needs-run build ## Simulate a match through a real hub and real agents
 	go build -o .tools/demo ./demo
 	@exec .tools/demo $(ARGS)
+
+demo-hadoop: hadoop ## The demo on a real Hadoop cluster, with its phones as DataNodes
+	@exec $(MAKE) --no-print-directory demo ARGS='-hadoop $(ARGS)'
 
 build: needs-build $(NODE_MODULES) ## Write bin/hyraxtube and bin/hyrax-agent
 	npm run --silent build

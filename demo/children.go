@@ -31,7 +31,7 @@ func (d *demo) start(ctx context.Context, logPath, program string, args ...strin
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Stdout, cmd.Stderr = log, log
 	// The user's own settings must not point the demo at a real rack or address.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "HYRAX_") })
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "HYRAX_") || strings.HasPrefix(v, "HADOOP_") })
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 5 * time.Second
 	if err := cmd.Start(); err != nil {
@@ -54,8 +54,13 @@ var hubAddress = regexp.MustCompile(`Guests: +(http://127\.0\.0\.1:\d+)\s`)
 
 func (d *demo) startHub(ctx context.Context) (hub, error) {
 	h, logPath := hub{adminToken: rand.Text()}, filepath.Join(d.dir, "hub.log")
-	err := d.start(ctx, logPath, "hyraxtube", "serve", "--data", filepath.Join(d.dir, "hub"), "--listen", "127.0.0.1:0",
-		"--admin-token", h.adminToken, "--venue-net", "127.0.0.0/8", "--summarize-every", "1s")
+	flags := []string{"--venue-net", "127.0.0.0/8"}
+	if d.hadoop {
+		flags = hadoopFlags()
+	}
+	err := d.start(ctx, logPath, "hyraxtube", append([]string{
+		"serve", "--data", filepath.Join(d.dir, "hub"), "--listen", "127.0.0.1:0", "--admin-token", h.adminToken, "--summarize-every", "1s",
+	}, flags...)...)
 	if err != nil {
 		return h, err
 	}
@@ -84,7 +89,7 @@ func (d *demo) admit(ctx context.Context, g *guest) (err error) {
 		return err
 	}
 	ctx, g.leave = context.WithCancel(ctx)
-	return d.startAgent(ctx, g.Seat.String())
+	return d.startAgent(ctx, g.Seat.String(), fmt.Sprint("--share-sensors=", d.hadoop))
 }
 
 // makeFolders makes those of a named guest's device.
@@ -92,8 +97,10 @@ func (d *demo) makeFolders(name string) error {
 	return errors.Join(os.MkdirAll(filepath.Join(d.dir, name, "DCIM"), 0o700), os.MkdirAll(filepath.Join(d.dir, name, "sensors"), 0o700))
 }
 
-func (d *demo) startAgent(ctx context.Context, name string) error {
+func (d *demo) startAgent(ctx context.Context, name string, flags ...string) error {
 	in := func(file string) string { return filepath.Join(d.dir, name, file) }
-	return d.start(ctx, in("agent.log"), "hyrax-agent", "join", d.event.JoinURL, "--yes", "--name", name,
-		"--dir", in("DCIM"), "--sensors", in("sensors"), "--state", in("state"), "--listen", "127.0.0.1:0")
+	return d.start(ctx, in("agent.log"), "hyrax-agent", append([]string{
+		"join", d.event.JoinURL, "--yes", "--name", name,
+		"--dir", in("DCIM"), "--sensors", in("sensors"), "--state", in("state"), "--listen", "127.0.0.1:0",
+	}, flags...)...)
 }

@@ -21,11 +21,13 @@ type event struct {
 }
 
 type item struct {
-	ID            string `json:"id"`
-	Name          string `json:"name"`
-	Guest         string `json:"guest"`
-	QualitySource string `json:"quality_source"`
-	Available     bool   `json:"available"`
+	ID            string                  `json:"id"`
+	Name          string                  `json:"name"`
+	Guest         string                  `json:"guest"`
+	QualitySource string                  `json:"quality_source"`
+	Available     bool                    `json:"available"`
+	Replication   int                     `json:"replication"`
+	Copies        []struct{ Rack string } `json:"copies"`
 }
 
 func (h hub) join(ctx context.Context, e event, name string) (token string, err error) {

@@ -19,6 +19,7 @@ func main() {
 	flag.StringVar(&d.bin, "bin", "bin", "the `folder` that holds hyraxtube and hyrax-agent")
 	flag.Uint64Var(&d.seed, "seed", 1, "chooses the plays and who films what")
 	flag.BoolVar(&d.check, "check", false, "exit once the event is full and rated, and fail if it never is")
+	flag.BoolVar(&d.hadoop, "hadoop", false, "keep the rack on a Hadoop cluster of its own, with the phones as DataNodes")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -34,9 +35,10 @@ func main() {
 }
 
 type demo struct {
-	bin   string
-	seed  uint64
-	check bool
+	bin    string
+	seed   uint64
+	check  bool
+	hadoop bool
 
 	dir      string          // holds everything that the demo writes
 	children *errgroup.Group // waits for the hub and the agents
@@ -59,6 +61,9 @@ func (d *demo) run(ctx context.Context) (err error) {
 		return err
 	})
 	err = d.children.Wait()
-	stop()
+	if stop(); d.hadoop {
+		_, down := d.cluster(context.WithoutCancel(ctx), "down")
+		err = errors.Join(err, down)
+	}
 	return errors.Join(err, os.RemoveAll(d.dir))
 }

@@ -24,6 +24,12 @@ func (d *demo) play(ctx context.Context) (err error) {
 	random, guests := rand.New(rand.NewPCG(d.seed, 0)), newGuests()
 	shots := firstHalf(random, guests, kickOff)
 
+	if d.hadoop {
+		fmt.Println("Starting Hadoop…")
+		if _, err := d.cluster(ctx, "up", "--yarn"); err != nil {
+			return err
+		}
+	}
 	if d.hub, err = d.startHub(ctx); err != nil {
 		return err
 	}
@@ -56,6 +62,11 @@ func (d *demo) play(ctx context.Context) (err error) {
 	}
 
 	fmt.Printf("All %d are published and rated, after %.0f s.\n", len(shots), time.Since(began).Seconds())
+	if d.hadoop {
+		if err := d.tourHadoop(ctx); err != nil {
+			return err
+		}
+	}
 	// A browser keeps one credential for each host name, so each role gets its own name.
 	organiserLink := d.hub.url + "/signin/" + d.hub.adminToken
 	guestLink := strings.Replace(d.hub.url, "127.0.0.1", "localhost", 1) + "/signin/" + browser.token

@@ -2,6 +2,7 @@ package hadoop_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -30,7 +31,9 @@ func (s *stadium) photo(name string) hubtest.Item {
 // hyraxtube runs a command that must end with the status, and returns all that it printed.
 func hyraxtube(t *testing.T, status int, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), programs.Path("hyraxtube"), args...)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute) // a hub that should have refused to start would run for ever
+	defer cancel()
+	cmd := exec.CommandContext(ctx, programs.Path("hyraxtube"), args...)
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != status {
 		t.Fatalf("hyraxtube %q: %v, want status %d\n%s", args, err, status, out)

@@ -105,11 +105,13 @@ func TestANameNodeWithoutItsSettingsIsRefusedByName(t *testing.T) {
 		hubtest.Must(t, c.Command("kill", string(hadooptest.NameNode)).Run())
 		c.Start(t, hadooptest.NameNode)
 	}
+	hosts := filepath.Join(t.TempDir(), "hosts")
+	hubtest.Must(t, os.WriteFile(hosts, []byte("127.0.0.1\n"), 0o600))
 	defer restart(usual)
 	for name, value := range map[string]string{
-		"dfs.block.replicator.classname":                       "org.apache.hadoop.hdfs.server.blockmanagement.BlockPlacementPolicyDefault",
-		"dfs.namenode.datanode.registration.ip-hostname-check": "true",
-		"dfs.storage.policy.enabled":                           "false",
+		"dfs.block.replicator.classname": "org.apache.hadoop.hdfs.server.blockmanagement.BlockPlacementPolicyDefault",
+		"dfs.hosts":                      hosts,
+		"dfs.storage.policy.enabled":     "false",
 	} {
 		restart(bytes.Replace(usual, []byte("</configuration>"), []byte(property(name, value)+"</configuration>"), 1))
 		wantText(t, hyraxtube(t, 1, "serve", "--data", t.TempDir(), "--listen", "127.0.0.1:0", "--rack", c.URL(), "--datanode-ip", hadooptest.PhoneIP), name)

@@ -75,7 +75,7 @@ func (x axis) lay(a angle, rank int) laidAngle {
 	from, to := max(x.from-a.Offset, 0).Seconds(), min(x.to-a.Offset, a.Duration).Seconds()
 	if curve := a.Rating.Curve; from < min(to, float64(len(curve))) && to-from <= longestCurve {
 		a.Rating.Curve = curve[int(from):min(int(math.Ceil(to)), len(curve))]
-		laid.Curve, laid.CurveFrom, laid.CurveSeconds = a.item.Curve(), from-math.Floor(from), to-from
+		laid.Curve, laid.CurveFrom, laid.CurveSeconds = a.Curve(), from-math.Floor(from), to-from
 	}
 	return laid
 }

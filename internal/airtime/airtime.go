@@ -12,13 +12,14 @@ const (
 	Cue        Class = iota // the broadcaster's, for the wall
 	Viewer                  // someone is waiting to see it
 	Upload                  // a browser is sending a file
+	Export                  // a browser is taking away a zip, which may last for hours
 	Handover                // a phone is about to go
 	Background              // copies, shared sensor logs and Hadoop's reads
 	classes
 )
 
 func (c Class) String() string {
-	return [classes]string{"cue", "viewer", "upload", "handover", "background"}[c]
+	return [classes]string{"cue", "viewer", "upload", "export", "handover", "background"}[c]
 }
 
 // Urgent reports whether someone is waiting to see the bytes.

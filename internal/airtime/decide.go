@@ -7,6 +7,8 @@ type load [classes]struct {
 	turns   int
 	uplinks int // devices whose most urgent turn from them is of this class
 	bytes   int64
+	// likely is how many devices of another cell are probably sending for it here.
+	likely int
 	// lingering means that a turn has just ended, and its transfer may be about to ask again.
 	lingering bool
 	// resting means that the class has had its share of the time for now.
@@ -14,13 +16,15 @@ type load [classes]struct {
 }
 
 // ahead returns how many devices are sending for the classes before one, and
-// whether those are enough for it to give way.
+// whether those and the likely ones are enough for it to give way.
 func (l *load) ahead(class Class, most limits) (devices int, enough bool) {
-	var lingering bool
+	var likely, lingering int
 	for _, earlier := range l[:class] {
-		devices, lingering = devices+earlier.uplinks, lingering || earlier.lingering
+		if devices, likely = devices+earlier.uplinks, likely+earlier.likely; earlier.lingering {
+			lingering = 1
+		}
 	}
-	return devices, devices >= most.points || lingering && devices+1 >= most.points
+	return devices, devices+likely+lingering >= most.points
 }
 
 // watched reports whether the others must give way to cues and viewers.

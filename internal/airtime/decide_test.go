@@ -12,6 +12,7 @@ func drawLoad(t *rapid.T, into *load, from Class) {
 		own := &into[class]
 		own.turns = rapid.IntRange(0, 6).Draw(t, "turns")
 		own.uplinks, own.bytes = rapid.IntRange(0, own.turns).Draw(t, "uplinks"), int64(own.turns)*rapid.Int64Range(1, 4<<20).Draw(t, "bytes")
+		own.likely = rapid.IntRange(0, 2).Draw(t, "likely")
 		own.lingering, own.resting = rapid.Bool().Draw(t, "lingering"), rapid.Bool().Draw(t, "resting")
 	}
 }

@@ -29,7 +29,7 @@ const head = 3 * time.Second
 
 var onePoint = limits{
 	points: 1, uplinks: 4, backgroundUplinks: 2, backgroundBytes: 8 << 20,
-	shares: [classes]share{Upload: {1, 0, 1}, Handover: {1, 0, 1}, Background: {1, head, 8}},
+	shares: [classes]share{Upload: {1, 0, 1}, Export: {1, 0, 1}, Handover: {1, 0, 1}, Background: {1, head, 8}},
 }
 
 // unknownPoints returns the limits for the devices whose access point is not
@@ -39,7 +39,7 @@ func unknownPoints(devices int) limits {
 	n := min(1+devices/64, 64)
 	return limits{
 		points: n, uplinks: 32 * n, backgroundUplinks: 8 * n, backgroundBytes: 32 << 20 * int64(n),
-		shares: [classes]share{Upload: {8 * n, 0, 1}, Handover: {4 * n, 0, 1}, Background: {2 * n, head, 4}},
+		shares: [classes]share{Upload: {8 * n, 0, 1}, Export: {4 * n, 0, 1}, Handover: {4 * n, 0, 1}, Background: {2 * n, head, 4}},
 	}
 }
 

@@ -21,6 +21,10 @@ const (
 
 // Scheduler gives out turns. The zero Scheduler is ready to use.
 type Scheduler struct {
+	// AccessPoints returns how many the phones that are here have named. It is
+	// called under the scheduler's lock, and is set, if at all, before the first turn.
+	AccessPoints func() int
+
 	mu    sync.Mutex // guards what follows, and every cell and turn
 	cells map[string]*cell
 	moved [classes]int64 // bytes, since the start
@@ -69,6 +73,7 @@ func (s *Scheduler) enqueue(t *Turn) {
 		c = newCell(t.request.Rack)
 		c.review = time.AfterFunc(linger, func() { s.review(c) })
 		s.cells[c.rack] = c
+		s.guess(c, t.since)
 	}
 	c.add(t)
 	c.dispatch(time.Now())
@@ -84,6 +89,7 @@ func (s *Scheduler) review(c *cell) {
 		return
 	}
 	c.recount(now)
+	s.guess(c, now)
 	c.dispatch(now)
 	c.review.Reset(linger)
 }

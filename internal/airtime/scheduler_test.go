@@ -149,6 +149,7 @@ func TestWhatGivesWayKeepsAShare(t *testing.T) {
 		{Viewer, Background, rack, true, 5, 6},
 		{Viewer, Background, "", false, 17, 18},
 		{Viewer, Handover, rack, false, 42, 45},
+		{Viewer, Export, rack, false, 42, 45},
 		{Cue, Upload, "", false, 42, 45},
 		{Upload, Background, "", false, 89, 90},
 	} {
@@ -164,6 +165,34 @@ func TestWhatGivesWayKeepsAShare(t *testing.T) {
 			time.Sleep(90*time.Second - head + time.Millisecond)
 			if got := behind.Load(); got < c.least || got > c.most || ahead.Load() != 90 {
 				t.Errorf("%+v: %d turns, beside %d", c, got, ahead.Load())
+			}
+		})
+	}
+}
+
+func TestABrowserCountsAtTheAccessPointsWhereItProbablyIs(t *testing.T) {
+	for _, c := range []struct {
+		accessPoints, uploads int
+		copies                int   // that move beside the uploads
+		least, most           int64 // of an upload's 60 seconds, beside one viewer
+	}{{1, 1, 1, 29, 31}, {3, 3, 1, 60, 60}, {200, 3, 2, 60, 60}} {
+		inAir(t, func(t *testing.T, a *air) {
+			a.AccessPoints = func() int { return c.accessPoints }
+			for guest := range c.uploads {
+				a.stream(from(Upload, guest, ""))
+			}
+			for phone := range 4 {
+				a.stream(from(Background, phone, rack))
+			}
+			if time.Sleep(10500 * time.Millisecond); a.inFlight(Background) != c.copies {
+				t.Errorf("%+v: %d copies are moving", c, a.inFlight(Background))
+			}
+		})
+		inAir(t, func(t *testing.T, a *air) {
+			a.AccessPoints = func() int { return c.accessPoints }
+			viewer, upload := a.stream(from(Viewer, 1, rack)), a.stream(from(Upload, 2, ""))
+			if time.Sleep(60500 * time.Millisecond); upload.Load() < c.least || upload.Load() > c.most || viewer.Load() != 60 {
+				t.Errorf("%+v: an upload had %d turns, and a viewer %d", c, upload.Load(), viewer.Load())
 			}
 		})
 	}

@@ -81,7 +81,7 @@ func (c *Cuts) takes(ctx context.Context, r Records, angles []media.Angle) (take
 	open, err := usable(ctx, r, ids)
 	for _, a := range angles {
 		if it, ok := open[a.Item]; ok {
-			takes = append(takes, cut.Take{Item: it, Offset: a.Offset, Aligned: a.Aligned, Away: !c.transfers.Reachable(it)})
+			takes = append(takes, cut.Take{Item: it, Offset: a.Offset, Aligned: a.Aligned, Away: !c.transfers.Available(it)})
 		}
 	}
 	return takes, err

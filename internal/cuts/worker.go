@@ -114,7 +114,7 @@ func (w *worker) returns(ctx context.Context, it media.Item) bool {
 		return false
 	}
 	w.retried[it.ID] = true
-	for tick := time.Tick(100 * time.Millisecond); !w.cuts.transfers.Reachable(it); <-tick {
+	for tick := time.Tick(100 * time.Millisecond); !w.cuts.transfers.Available(it); <-tick {
 		if ctx.Err() != nil || time.Now().After(w.patientUntil) {
 			return false
 		}

@@ -8,7 +8,7 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// Open opens an original for one who will read all of it through the hub. If it
+// Open opens an original for an export, which reads all of it through the hub. If it
 // has to come from its phone it becomes wanted, even if that is away, in which
 // case the first read fails with a media.ErrAway.
 func (d *Delivery) Open(ctx context.Context, it media.Item) (io.ReadCloser, error) {
@@ -17,5 +17,5 @@ func (d *Delivery) Open(ctx context.Context, it media.Item) (io.ReadCloser, erro
 			return nil, err
 		}
 	}
-	return d.transfers.Open(ctx, it, airtime.Viewer)
+	return d.transfers.Open(ctx, it, airtime.Export)
 }

@@ -20,7 +20,8 @@ type Fleet struct {
 	since   int64            // the change at which the fleet began
 	changes watch.Value[int] // counts arrivals, departures and new statuses
 
-	mu     sync.RWMutex // guards phones and guests
+	mu     sync.RWMutex   // guards what follows
+	points map[string]int // how many calls are at each known access point, by BSSID
 	phones map[media.PhoneID]*Phone
 	guests map[media.GuestID][]*Phone
 }
@@ -28,7 +29,7 @@ type Fleet struct {
 // New returns an empty fleet.
 func New(c *catalog.Catalog) *Fleet {
 	head, _ := c.Head()
-	return &Fleet{catalog: c, since: head, phones: map[media.PhoneID]*Phone{}, guests: map[media.GuestID][]*Phone{}}
+	return &Fleet{catalog: c, since: head, points: map[string]int{}, phones: map[media.PhoneID]*Phone{}, guests: map[media.GuestID][]*Phone{}}
 }
 
 // Host welcomes an admitted phone and keeps it in the fleet while work runs.
@@ -72,6 +73,7 @@ func (f *Fleet) enter(p *Phone) {
 	f.mu.Lock()
 	earlier := f.phones[p.ID]
 	f.phones[p.ID], f.guests[p.Guest.ID] = p, append(f.guests[p.Guest.ID], p)
+	f.tally(p.Status(), 1)
 	f.mu.Unlock()
 	f.announce()
 	if earlier != nil {
@@ -90,6 +92,7 @@ func (f *Fleet) leave(p *Phone) {
 	if len(f.guests[p.Guest.ID]) == 0 {
 		delete(f.guests, p.Guest.ID)
 	}
+	f.tally(p.Status(), -1)
 	close(p.left)
 	f.announce()
 }

@@ -84,6 +84,7 @@ func (f *Fleet) sendNotices(ctx context.Context, p *Phone) error {
 			notices[i] = phonelink.Notice{
 				Digest: it.Digest, Version: it.Version, Item: it.ID, State: it.State, OnServer: it.OnServer, Epoch: it.Epoch,
 				Wanted: it.Replication() > 1, Lent: len(it.Lenders), Spares: len(it.Spares),
+				Unpinned: !it.Pinned() && (it.OnServer || len(it.Lenders) > 0),
 			}
 		}
 		if err := p.Link.Tell(ctx, notices); err != nil {

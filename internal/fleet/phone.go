@@ -57,12 +57,18 @@ func (p *Phone) Status() phonelink.Status {
 // WatchStatus returns Status, and a channel that is closed when it next changes.
 func (p *Phone) WatchStatus() (phonelink.Status, <-chan struct{}) { return p.status.Get() }
 
-// SetStatus records what the phone says of its fitness.
+// SetStatus records what the phone says of its fitness. It is for the work of its call.
 func (p *Phone) SetStatus(s phonelink.Status) {
-	if s = s.Vetted(); s != p.Status() {
-		p.status.Set(s)
-		p.fleet.announce()
+	if s = s.Vetted(); s == p.Status() {
+		return
 	}
+	f := p.fleet
+	f.mu.Lock()
+	f.tally(p.Status(), -1)
+	f.tally(s, 1)
+	p.status.Set(s)
+	f.mu.Unlock()
+	f.announce()
 }
 
 // Rack returns the phone's rack: one for each access point.

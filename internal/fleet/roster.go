@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/phonelink"
 )
 
 // Phone returns the phone with an id, if it is here.
@@ -31,6 +32,20 @@ func (f *Fleet) Holder(it media.Item) (*Phone, bool) {
 		}
 	}
 	return nil, false
+}
+
+// AccessPoints returns how many the phones that are here have named.
+func (f *Fleet) AccessPoints() int {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return len(f.points)
+}
+
+// tally adds n calls to the access point that a status names. The caller holds the lock.
+func (f *Fleet) tally(s phonelink.Status, n int) {
+	if f.points[s.AccessPoint] += n; f.points[s.AccessPoint] == 0 || s.AccessPoint == "" {
+		delete(f.points, s.AccessPoint)
+	}
 }
 
 // Changed returns a channel that is closed when a phone next arrives, departs

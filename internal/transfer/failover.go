@@ -5,12 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"hyraxtube/internal/airtime"
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 )
 
 const (
-	// redialTimeout is how long a viewer's read waits for a phone whose link
+	// redialTimeout is how long a viewer or an export waits for a phone whose link
 	// dropped under it, as one does that roams, to call again.
 	redialTimeout = 5 * time.Second
 	// hangUpLag is how long after a read fails its link may be seen to have ended.
@@ -57,7 +58,7 @@ func (r *Reader) awaitSource() (Source, error) {
 		if len(all) > 0 {
 			return all[0], nil
 		}
-		if r.class.Urgent() && hungUp(tried.using) {
+		if r.class <= airtime.Export && hungUp(tried.using) {
 			select {
 			case <-changed:
 				continue

@@ -48,6 +48,7 @@ func New(ctx context.Context, c *catalog.Catalog, rack storage.Rack, f *fleet.Fl
 		return nil, fmt.Errorf("open the cache: %w", err)
 	}
 	return &Transfers{
+		Air:     airtime.Scheduler{AccessPoints: f.AccessPoints},
 		catalog: c, rack: rack, fleet: f, cache: cache,
 		outages: rate.Sometimes{Interval: time.Minute}, badCopies: rate.Sometimes{Interval: 10 * time.Second},
 	}, nil

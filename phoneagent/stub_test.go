@@ -34,14 +34,17 @@ func TestRecordingMustBeStillForLonger(t *testing.T) {
 	p := newPhone(t, h)
 	whole, photo := recording(t), mediatest.Photo{Start: ago(time.Hour)}.Bytes(t)
 	p.start()
+	began := time.Now()
 	p.save("live.webm", whole[:len(whole)/2])
 	p.save("later.jpg", photo)
 	h.published("later.jpg")
 	p.save("live.webm", whole)
-	if e := h.published("live.webm"); e.Size != int64(len(whole)) {
-		t.Errorf("published %d of %d bytes", e.Size, len(whole))
+	still := time.Since(began)
+	h.await("the whole clip", func(e phonelink.Entry) bool { return e.Size == int64(len(whole)) })
+	// On a machine so busy that the half lay still for its five seconds, it was rightly published.
+	if still < 5*time.Second {
+		h.expectNames("later.jpg", "live.webm")
 	}
-	h.expectNames("later.jpg", "live.webm")
 }
 
 func TestStubIsWithdrawn(t *testing.T) {

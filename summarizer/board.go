@@ -2,6 +2,7 @@ package summarizer
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -25,18 +26,18 @@ type Ending string
 const (
 	Running     Ending = "running"
 	Done        Ending = "done"
-	Unable      Ending = "unable" // the site cannot measure that, as for want of ffmpeg
+	Unable      Ending = "unable" // the site cannot measure that, for want of ffmpeg or of battery
 	Interrupted Ending = "interrupted"
 	Faulted     Ending = "failed"
 )
 
-func endingOf(err error, absence Absence) Ending {
+func endingOf(err error, site fitness) Ending {
 	switch {
 	case err == nil:
 		return Done
-	case absence != "":
+	case site == gone:
 		return Interrupted
-	case jobs.Unmeasurable(err):
+	case jobs.Unmeasurable(err), site != fit && errors.Is(err, media.ErrAway):
 		return Unable
 	}
 	return Faulted
@@ -45,7 +46,7 @@ func endingOf(err error, absence Absence) Ending {
 // Attempt is one map at one site.
 type Attempt struct {
 	Job          string
-	Site         media.PhoneID // catalog.Hub for the hub
+	Site         media.PhoneID // or one of those that catalog.OnHub knows
 	StandIn      bool          // it ran on another copy than the one that was published
 	Began, Ended time.Time
 	Ending       Ending
@@ -107,7 +108,7 @@ func (b *Board) begin(a Attempt) (end func(_ Ending, bytes int)) {
 		delete(b.running, &a)
 		a.Ended, a.Ending = time.Now(), ending
 		b.attempts = keepLatest(append(b.attempts, a), keptAttempts)
-		kind := Kind{a.Job, a.Site == catalog.Hub, ending}
+		kind := Kind{a.Job, catalog.OnHub(a.Site), ending}
 		t := b.tallies[kind]
 		b.tallies[kind] = Tally{t.Attempts + 1, t.Time + a.Ended.Sub(a.Began), t.Bytes + int64(bytes)}
 	}

@@ -37,7 +37,7 @@ func (s *Summarizer) keepSurveying(ctx context.Context, period time.Duration) {
 		}
 		byEvent := map[media.EventID][]*fleet.Phone{}
 		for _, p := range s.fleet.Phones() {
-			if crowd.Mappable(p.Event.Venue) && absenceOf(p) == "" {
+			if crowd.Mappable(p.Event.Venue) && fitnessOf(p) > resting {
 				byEvent[p.Event.ID] = append(byEvent[p.Event.ID], p)
 			}
 		}
@@ -101,7 +101,7 @@ func (s *Summarizer) surveyPhone(ctx context.Context, v *survey, p *fleet.Phone)
 			counted, more, err = v.add(p.ID, counted, answer)
 		}
 		if err != nil || len(answer) > 0 { // or idle phones would fill the board
-			s.Board.begin(Attempt{Job: jobs.Crowd, Site: p.ID, Began: began})(endingOf(err, absenceOf(p)), len(answer))
+			s.Board.begin(Attempt{Job: jobs.Crowd, Site: p.ID, Began: began})(endingOf(err, fitnessOf(p)), len(answer))
 		}
 	}
 	return err

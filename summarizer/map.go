@@ -29,7 +29,7 @@ type stint struct {
 // errand is a task, and how far it has got.
 type errand struct {
 	catalog.Task
-	rated bool
+	progress
 }
 
 // result is the outcome of a step of a task: its rating, or its summaries.
@@ -54,11 +54,11 @@ func (s *Summarizer) work(ctx context.Context, at site, errands []errand) (finis
 			if errands[i].rated != rated {
 				continue
 			}
-			if ctx.Err() != nil || at.absence() != "" || rated && time.Now().After(until) {
+			if ctx.Err() != nil || rated && time.Now().After(until) {
 				return false
 			}
 			maps.Go(func() error {
-				errands[i].rated = s.take(ctx, at, errands[i].Task, step)
+				errands[i].rated = at.fitness().admits(errands[i].progress) && s.take(ctx, at, errands[i].Task, step)
 				return nil
 			})
 		}
@@ -68,20 +68,17 @@ func (s *Summarizer) work(ctx context.Context, at site, errands []errand) (finis
 		return false
 	}
 	until = time.Now().Add(summaryTime)
-	return each(true, s.mapSummaries) && at.absence() == ""
+	return each(true, s.mapSummaries) && at.fitness() == fit
 }
 
 // take takes one step of a task, and reports whether the next can follow.
 func (s *Summarizer) take(ctx context.Context, at site, task catalog.Task, step func(context.Context, site, media.Item) result) bool {
-	if at.absence() != "" {
-		return false
-	}
 	var r result
 	if it, err := s.catalog.Item(ctx, task.Item); errors.Is(err, media.ErrNotFound) {
 		r.last = true
 	} else if err != nil {
 		r.err = err
-	} else if r = step(ctx, at, it); r.err != nil && at.absence() != "" {
+	} else if r = step(ctx, at, it); r.err != nil && at.fitness() == gone {
 		return false // no fault of the task's, which waits for the phone's return
 	}
 	r.site, r.task = at.id, task
@@ -96,7 +93,7 @@ func (s *Summarizer) mapRating(ctx context.Context, at site, it media.Item) (r r
 	if !at.takes(it, jobs.Quality) {
 		return r
 	}
-	if r.rating, r.err = s.attempt(ctx, at, it, jobs.Quality); at.id == catalog.Hub && jobs.Unmeasurable(r.err) {
+	if r.rating, r.err = s.attempt(ctx, at, it, jobs.Quality); catalog.OnHub(at.id) && jobs.Unmeasurable(r.err) {
 		return result{}
 	}
 	return r
@@ -112,7 +109,7 @@ func (s *Summarizer) mapSummaries(ctx context.Context, at site, it media.Item) r
 			continue
 		}
 		switch output, err := s.attempt(ctx, at, it, summary.Job); {
-		case at.id == catalog.Hub && media.FaultOfFile(err):
+		case catalog.OnHub(at.id) && media.FaultOfFile(err):
 			r.summaries[summary.Job] = nil
 		case jobs.Unmeasurable(err):
 		case err != nil:
@@ -132,6 +129,6 @@ func (s *Summarizer) attempt(ctx context.Context, at site, it media.Item, job st
 	defer cancel()
 	end := s.Board.begin(Attempt{Job: job, Site: at.id, StandIn: at.id != it.Phone && !it.Uploaded})
 	output, err := at.run(ctx, it, job)
-	end(endingOf(err, at.absence()), len(output))
+	end(endingOf(err, at.fitness()), len(output))
 	return output, err
 }

@@ -58,7 +58,7 @@ func (s *Summarizer) due(site media.PhoneID, tasks []catalog.Task, now time.Time
 			kept[t] = p
 		}
 		if !now.Before(p.until) {
-			errands = append(errands, errand{t, p.rated})
+			errands = append(errands, errand{t, p})
 		}
 	}
 	s.begun[site] = kept

@@ -18,40 +18,67 @@ type site struct {
 	width int // how many maps at once
 	// takes reports whether an item's input lies there, and the job is worth running on it.
 	takes   func(it media.Item, job string) bool
-	absence func() Absence // why it can run no more, if so
+	fitness func() fitness
 	run     func(ctx context.Context, it media.Item, job string) ([]byte, error)
 }
 
-// site returns the hub or a phone, or why that can run nothing now.
-func (s *Summarizer) site(id media.PhoneID) (site, Absence) {
-	if id == catalog.Hub {
-		// Half the cores are left for viewers.
-		return site{width: max(1, runtime.GOMAXPROCS(0)/2), takes: hubTakes, absence: func() Absence { return "" }, run: s.mapOnHub}, ""
+// fitness is how much a site will do. It is not asked for what it would refuse.
+type fitness int
+
+const (
+	gone    fitness = iota
+	resting         // it rates only what an accelerometer covers, which one try finds out
+	low             // it rates, and makes no summaries
+	fit
+)
+
+// admits reports whether a site would take the next step of a task.
+func (f fitness) admits(p progress) bool {
+	return f == fit || f == low && !p.rated || f == resting && p == progress{}
+}
+
+// absence is why a run must do without what the site does not admit.
+func (f fitness) absence() Absence {
+	return [...]Absence{gone: Away, resting: Resting, low: Resting, fit: ""}[f]
+}
+
+func fitnessOf(phone *fleet.Phone) fitness {
+	select {
+	case <-phone.Link.Done():
+		return gone
+	default:
+	}
+	switch status := phone.Status(); {
+	case status.Withholding.Rests():
+		return resting
+	case status.Low():
+		return low
+	}
+	return fit
+}
+
+// site returns the hub or a phone, if that is here.
+func (s *Summarizer) site(id media.PhoneID) (_ site, here bool) {
+	// Half the cores are left for viewers.
+	hub := site{id: id, width: max(1, runtime.GOMAXPROCS(0)/2), takes: hubTakes, fitness: func() fitness { return fit }, run: s.mapOnHub}
+	switch id {
+	case catalog.Hub:
+		return hub, true
+	case catalog.Lenders:
+		// Its maps mostly wait for the air, which must not hold up those of the server rack.
+		hub.width++
+		hub.takes = func(it media.Item, job string) bool { return !it.OnServer && hubTakes(it, job) }
+		return hub, true
 	}
 	phone, here := s.fleet.Phone(id)
-	if !here {
-		return site{}, Away
-	}
 	return site{
 		id: id, width: 1,
 		takes:   func(it media.Item, _ string) bool { return it.HeldBy(id) },
-		absence: func() Absence { return absenceOf(phone) },
+		fitness: func() fitness { return fitnessOf(phone) },
 		run: func(ctx context.Context, it media.Item, job string) ([]byte, error) {
 			return phone.Link.Map(ctx, job, it.Digest)
 		},
-	}, absenceOf(phone)
-}
-
-func absenceOf(phone *fleet.Phone) Absence {
-	select {
-	case <-phone.Link.Done():
-		return Away
-	default:
-	}
-	if phone.Status().Withholding.Rests() {
-		return Resting
-	}
-	return ""
+	}, here
 }
 
 // hubTakes passes over a rating that the phone has made, since the hub could only

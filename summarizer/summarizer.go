@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -114,15 +115,22 @@ func (s *Summarizer) startStint(ctx context.Context, id media.PhoneID) error {
 	if s.runs.atWork[id] {
 		return nil
 	}
-	at, absence := s.site(id)
-	if absence != "" {
-		s.runs.absent[id] = absence
+	at, here := s.site(id)
+	if !here {
+		s.runs.absent[id] = Away
 		return nil
 	}
 	tasks, err := s.catalog.Tasks(ctx, id)
-	due := s.due(id, tasks, time.Now())
-	if err != nil || len(due) == 0 {
+	if err != nil {
 		return err
+	}
+	now := at.fitness()
+	due := slices.DeleteFunc(s.due(id, tasks, time.Now()), func(e errand) bool { return !now.admits(e.progress) })
+	if len(due) == 0 {
+		if now != fit && len(tasks) > 0 {
+			s.runs.absent[id] = now.absence()
+		}
+		return nil
 	}
 	s.runs.atWork[id] = true
 	s.mapping.Go(func() {

@@ -31,7 +31,7 @@ func (r reads) DeletedEvents(ctx context.Context) ([]media.EventID, error) {
 // RemoveItems forgets deleted items altogether. Followers must have seen them go.
 func (tx *Tx) RemoveItems(ctx context.Context, ids []media.ItemID) error {
 	return tx.execAll(ctx, idList(ids),
-		`DELETE FROM tasks WHERE phone = '' AND item IN (SELECT value FROM json_each(?))`,
+		`DELETE FROM tasks WHERE phone IN ('', 'lenders') AND item IN (SELECT value FROM json_each(?))`,
 		`DELETE FROM items WHERE id IN (SELECT value FROM json_each(?))`)
 }
 

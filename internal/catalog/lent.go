@@ -33,7 +33,7 @@ func (tx *Tx) AddLentCopy(ctx context.Context, id media.ItemID, lender Phone) er
 	if err := tx.Save(ctx, &it); err != nil {
 		return err
 	}
-	return tx.AddTask(ctx, Hub, id)
+	return tx.AddTask(ctx, Lenders, id)
 }
 
 // dropLoansTo forgets the copies on the phones of a guest who no longer

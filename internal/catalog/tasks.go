@@ -7,8 +7,14 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// Hub stands in place of a phone for a task whose input is on the server rack.
-const Hub media.PhoneID = ""
+// These stand in place of a phone for the tasks that the hub runs itself.
+const (
+	Hub     media.PhoneID = ""        // the input is on the server rack
+	Lenders media.PhoneID = "lenders" // it must be fetched from a lent copy
+)
+
+// OnHub reports whether a site is one of those.
+func OnHub(site media.PhoneID) bool { return site == Hub || site == Lenders }
 
 // Task is a map that the summarizer has yet to run.
 type Task struct {
@@ -16,7 +22,7 @@ type Task struct {
 	Item media.ItemID
 }
 
-// AddTask asks for an item to be mapped on a phone, or on the Hub.
+// AddTask asks for an item to be mapped on a phone, or on the hub.
 func (tx *Tx) AddTask(ctx context.Context, site media.PhoneID, item media.ItemID) error {
 	_, err := tx.exec(ctx, `REPLACE INTO tasks (phone, item) VALUES (?, ?)`, site, item)
 	return err

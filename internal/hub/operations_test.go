@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
 
 	"hyraxtube/internal/hub"
 	"hyraxtube/internal/hub/hubtest"
@@ -66,6 +69,45 @@ func TestAStalledMapRunsOnAnotherCopyAndARunDoesWithoutItsPhone(t *testing.T) {
 	awaitReport(s.organiser, "nothing is owed", func(r operations.Report) bool { return len(r.Jobs.Backlog) == 0 && r.Jobs.Runs[0].Lacking == 0 })
 }
 
+func TestAPhoneThatSparesItsBatteryRatesWhatItCanAndIsAskedForNoMore(t *testing.T) {
+	for name, status := range map[string]phonelink.Status{"paused": {Withholding: phonelink.Paused}, "low": {Battery: 18}} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, hub.Config{})
+			phone := hubtest.NewPhone(t)
+			phone.Status = status
+			phone.Connect(s.event)
+			refused, covered := photo(t, "refused"), hubtest.ReadFile(t, mediatest.Clip{}.Write(t))
+			var sparing atomic.Bool
+			sparing.Store(status.Withholding != "")
+			refused.Map = func() ([]byte, error) {
+				if sparing.Load() {
+					return nil, status.Withholding.Err()
+				}
+				return jobs.Map(t.Context(), jobs.Quality, jobs.Input{Source: bytes.NewReader(read(t, refused.Path)), Facts: refused.Facts})
+			}
+			rating := hubtest.Measured(t, 1)
+			covered.Map = func() ([]byte, error) { return rating, nil }
+			phone.Publish(refused)
+			phone.Publish(covered)
+			s.north.Await(s.north.Find(s.event, covered.Name), "rated", hubtest.Item.Rated)
+			r := awaitReport(s.organiser, "a run lacks the phone", func(r operations.Report) bool {
+				return len(r.Jobs.Attempts) >= 2 && len(r.Jobs.Runs) > 0 && r.Jobs.Runs[0].Lacking == 1
+			})
+			if len(r.Jobs.Attempts) != 2 || r.Jobs.Runs[0].Lacks[0].Why != summarizer.Resting ||
+				slices.ContainsFunc(r.Jobs.Attempts, func(a operations.Attempt) bool { return a.Ending == summarizer.Faulted }) {
+				t.Errorf("the jobs are %+v", r.Jobs)
+			}
+
+			sparing.Store(false)
+			phone.SetStatus(phonelink.Status{})
+			awaitReport(s.organiser, "nothing is owed", func(r operations.Report) bool { return len(r.Jobs.Backlog) == 0 })
+			if !s.north.Find(s.event, refused.Name).Rated() {
+				t.Error("what it refused was never rated")
+			}
+		})
+	}
+}
+
 func TestThePageAndTheMetricsShowRacksAndPhones(t *testing.T) {
 	s := newScene(t, hub.Config{})
 	const name = `<b>"Row" F</b>`
@@ -102,6 +144,9 @@ func TestThePageAndTheMetricsShowRacksAndPhones(t *testing.T) {
 		if !strings.Contains(metrics, line) {
 			t.Errorf("the metrics lack %q:\n%s", line, metrics)
 		}
+	}
+	if problems, err := promlint.New(strings.NewReader(metrics)).Lint(); err != nil || len(problems) > 0 {
+		t.Errorf("Prometheus's linter says %v, %v", problems, err)
 	}
 	page := string(s.organiser.Get("/operations?rack=/phone-rack/020000000001").Expect(200).Body)
 	if strings.Count(page, "&lt;b&gt;&#34;Row") != 3 || strings.Contains(page+metrics, name) || !strings.Contains(page, `<rect class="done"`) {

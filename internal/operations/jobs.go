@@ -29,6 +29,14 @@ type Jobs struct {
 type Site struct {
 	Phone media.PhoneID `json:"phone,omitempty" doc:"Absent for the hub"`
 	Guest string        `json:"guest,omitempty" doc:"The name of the phone's owner"`
+	Lent  bool          `json:"lent,omitempty" doc:"It is the hub, fetching from lent copies"`
+}
+
+func siteOf(id media.PhoneID) Site {
+	if catalog.OnHub(id) {
+		return Site{Lent: id == catalog.Lenders}
+	}
+	return Site{Phone: id}
 }
 
 // Owed is the tasks that wait at a site.
@@ -73,18 +81,18 @@ func (m *Monitor) jobs(ctx context.Context, here map[media.PhoneID]string) (j Jo
 	j = Jobs{Backlog: []Owed{}, Runs: []Run{}, Attempts: []Attempt{}, tallies: progress.Tallies}
 	for id, tasks := range backlog {
 		_, present := here[id]
-		j.Backlog = append(j.Backlog, Owed{Site{Phone: id}, tasks, present || id == catalog.Hub})
+		j.Backlog = append(j.Backlog, Owed{siteOf(id), tasks, present || catalog.OnHub(id)})
 	}
 	slices.SortFunc(j.Backlog, func(a, b Owed) int { return cmp.Or(b.Tasks-a.Tasks, cmp.Compare(a.Phone, b.Phone)) })
 	for _, run := range slices.Backward(progress.Runs) {
 		lacks := []Lack{}
 		for _, id := range slices.Sorted(maps.Keys(run.Lacks))[:min(len(run.Lacks), namedLacks)] {
-			lacks = append(lacks, Lack{Site{Phone: id}, run.Lacks[id]})
+			lacks = append(lacks, Lack{siteOf(id), run.Lacks[id]})
 		}
 		j.Runs, j.RunsEnded = append(j.Runs, Run{run.Number, run.Began, run.Ended, len(run.Lacks), lacks}), max(j.RunsEnded, run.Number)
 	}
 	for _, a := range progress.Attempts {
-		j.Attempts = append(j.Attempts, Attempt{Site{Phone: a.Site}, a.Job, a.StandIn, a.Began, a.Ended, a.Ending})
+		j.Attempts = append(j.Attempts, Attempt{siteOf(a.Site), a.Job, a.StandIn, a.Began, a.Ended, a.Ending})
 	}
 	return j, m.name(ctx, j.sites())
 }

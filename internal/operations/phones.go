@@ -65,7 +65,7 @@ func phonesOf(here []*fleet.Phone) []Phone {
 		}
 	}
 	slices.SortFunc(phones, func(a, b Phone) int {
-		return cmp.Or(slices.Index(States, a.State)-slices.Index(States, b.State), a.Signal-b.Signal, cmp.Compare(a.ID, b.ID))
+		return cmp.Or(slices.Index(States, a.State)-slices.Index(States, b.State), a.Signal-b.Signal, cmp.Compare(a.Guest, b.Guest), cmp.Compare(a.ID, b.ID))
 	})
 	return phones
 }

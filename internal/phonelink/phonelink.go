@@ -105,6 +105,9 @@ type Notice struct {
 	OnServer bool            `json:"on_server,omitempty"`
 	// Wanted means that the item should have more copies than its owner's.
 	Wanted bool `json:"wanted,omitempty"`
+	// Unpinned means that its copies on the server rack or on lenders last only
+	// while people watch it, or while there is room.
+	Unpinned bool `json:"unpinned,omitempty"`
 	// Lent counts its copies on other guests' phones, and Spares those on its owner's other phones.
 	Lent   int `json:"lent,omitempty"`
 	Spares int `json:"spares,omitempty"`

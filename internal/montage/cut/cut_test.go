@@ -45,13 +45,14 @@ func TestPlan(t *testing.T) {
 		takes        []Take
 		shots, sound string
 	}{
-		"nothing":                  {nil, "", ""},
-		"too short for a shot":     {[]Take{take("a", 0.5, "99")}, "", ""},
-		"one clip alone":           {[]Take{take("a", 0, "999999999999", unaligned)}, "a:0-12", "a:0-12"},
-		"the steadiest each time":  {[]Take{take("a", 0, "99992222"), take("b", 0, "22229999")}, "a:0-4 b:4-8", "a:0-8"},
-		"no flash of an angle":     {[]Take{take("a", 0, "888688"), take("b", 0, "111911")}, "a:0-6", "a:0-6"},
-		"a change when it is dull": {[]Take{take("a", 0, "999999999999999"), take("b", 0, "888888888888888")}, "a:0-6 b:6-9 a:9-15", "a:0-15"},
-		"but not to a bad angle":   {[]Take{take("a", 0, "999999999999999"), take("b", 0, "222222222222222")}, "a:0-15", "a:0-15"},
+		"nothing":                   {nil, "", ""},
+		"too short for a shot":      {[]Take{take("a", 0.5, "99")}, "", ""},
+		"one clip alone":            {[]Take{take("a", 0, "999999999999", unaligned)}, "a:0-12", "a:0-12"},
+		"the steadiest each time":   {[]Take{take("a", 0, "99992222"), take("b", 0, "22229999")}, "a:0-4 b:4-8", "a:0-8"},
+		"no flash of an angle":      {[]Take{take("a", 0, "888688"), take("b", 0, "111911")}, "a:0-6", "a:0-6"},
+		"a change when it is dull":  {[]Take{take("a", 0, "999999999999999"), take("b", 0, "888888999888888")}, "a:0-6 b:6-9 a:9-15", "a:0-15"},
+		"paid for out of the lead":  {[]Take{take("a", 0, "999999999999999222"), take("b", 0, "888888888888888888")}, "a:0-6 b:6-9 a:9-15 b:15-18", "a:0-18"},
+		"but never out of the mean": {[]Take{take("a", 0, "999999999999999"), take("b", 0, "888888888888888")}, "a:0-15", "a:0-15"},
 		"a third view before the first again": {
 			[]Take{take("a", 0, "999111888"), take("b", 0, "111999111"), take("c", 0, "111111888")}, "a:0-3 b:3-6 c:6-9", "a:0-9"},
 		"another view before a neighbour's": {

@@ -2,6 +2,7 @@ package cut
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"hyraxtube/internal/media"
@@ -21,19 +22,22 @@ const (
 )
 
 // tastes are how much those costs may count, from the most down.
-var tastes = []float64{1, 0.5, 0.2, 0}
+var tastes = []float64{1, 0.5, 0.2, 0.05}
+
+// tie is how near two means are that count as the same.
+const tie = 0.001
 
 // edit fills the seconds from from to to with shots. Variety is paid for in
-// steadiness, but never so dearly that a cut which could be steadier than its
-// best single angle is not.
+// steadiness, but never with the lead over a single angle: the edit beats every
+// angle that some edit can beat, and equals every one that can only be equalled.
 func edit(reels []*reel, from, to int) (shots []media.Shot) {
-	chosen, single := search(reels, from, to, tastes[0]), bestSingle(reels, from, to)
-	beats := func(p *path) bool { return p.worth/float64(to-from) > single+1e-6 }
-	for _, taste := range tastes[1:] {
-		if beats(chosen) {
+	mean := func(p *path) float64 { return p.worth / float64(to-from) }
+	chosen := search(reels, from, to, 0)
+	least := floor(reels, from, to, mean(chosen))
+	for _, taste := range tastes {
+		if varied := search(reels, from, to, taste); mean(varied) >= least {
+			chosen = varied
 			break
-		} else if plainer := search(reels, from, to, taste); beats(plainer) {
-			chosen = plainer
 		}
 	}
 	for p := chosen; p.reel != nil; p = p.before {
@@ -43,14 +47,18 @@ func edit(reels []*reel, from, to int) (shots []media.Shot) {
 	return shots
 }
 
-// bestSingle returns the highest mean of an angle that filmed at least half of the seconds.
-func bestSingle(reels []*reel, from, to int) (best float64) {
+// floor returns the least mean that an edit may have, given that of the steadiest.
+// An angle is a rival if it filmed at least half of the seconds.
+func floor(reels []*reel, from, to int, steadiest float64) float64 {
+	least := math.Inf(-1)
 	for _, r := range reels {
 		if first, last := max(r.first, from), min(r.last, to); 2*(last-first) >= to-from {
-			best = max(best, r.worth(first, last)/float64(last-first))
+			if single := r.worth(first, last) / float64(last-first); single <= steadiest+tie {
+				least = max(least, min(single+2*tie, steadiest-tie/2))
+			}
 		}
 	}
-	return best
+	return least
 }
 
 // path is a run of shots, by its last. The empty one has no reel.

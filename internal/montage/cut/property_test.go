@@ -117,8 +117,8 @@ func TestACutBeatsItsBestAngleAndARandomCut(t *testing.T) {
 		got := mean(takes, shots...)
 		if got > single+1e-6 {
 			wins++
-		} else if steadiest := search(reelsOf(takes), 0, length, 0).worth / length; steadiest > single+1e-6 {
-			t.Errorf("a cut of %.1f loses to an angle of %.1f, where one of %.1f would win", got, single, steadiest)
+		} else if got < single-tie {
+			t.Errorf("a cut of %.1f loses to an angle of %.1f", got, single)
 		}
 		cuts, singles, randoms, shotCount = cuts+got, singles+single, randoms+mean(takes, shuffled...), shotCount+float64(len(shots))
 	}
@@ -127,6 +127,44 @@ func TestACutBeatsItsBestAngleAndARandomCut(t *testing.T) {
 	if cuts <= singles || cuts <= randoms || wins < moments*9/10 {
 		t.Error("the cuts are not the steadiest")
 	}
+}
+
+// steadiest returns the greatest mean of any edit of some seconds, with no thought for variety.
+func steadiest(reels []*reel, from, to int) float64 {
+	best := map[int]float64{from: 0}
+	for end := from + minShot; end <= to; end++ {
+		for start := from; start <= end-minShot; start++ {
+			for _, r := range reels {
+				if before, ok := best[start]; ok && r.covers(start, end) {
+					best[end] = max(best[end], before+r.worth(start, end))
+				}
+			}
+		}
+	}
+	return best[to] / float64(to-from)
+}
+
+func TestVarietyNeverCostsTheLeadOverAnAngle(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		takes := anyTakes.Draw(t, "takes")
+		for i := range takes {
+			takes[i].Aligned = true
+		}
+		shots, _ := Plan(takes, 45*time.Second, MaxScene)
+		if len(shots) == 0 {
+			return
+		}
+		from, to := int(shots[0].At/time.Second), int(shots[len(shots)-1].End()/time.Second)
+		got, possible := mean(takes, shots...), steadiest(reelsOf(takes), from, to)
+		for _, r := range reelsOf(takes) {
+			if first, last := max(r.first, from), min(r.last, to); 2*(last-first) >= to-from {
+				single := mean(takes, r.shot(first, last))
+				if possible >= single && got < single-tie || possible > single+2*tie && got <= single {
+					t.Fatalf("%s has %.3f and %s alone %.3f, where %.3f can be had", written(shots), got, r.ID, single, possible)
+				}
+			}
+		}
+	})
 }
 
 func BenchmarkPlanOf200Angles(b *testing.B) {

@@ -16,7 +16,7 @@ type Camera struct {
 	Seat     Seat
 	Portrait bool
 	Span     float64       // the metres of pitch along the picture's longer side
-	Shake    float64       // in m/s², while nothing exciting happens
+	Shake    float64       // in m/s², on average, while nothing exciting happens
 	Ahead    time.Duration // how wrong its clock is, in whole seconds
 }
 

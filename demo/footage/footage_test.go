@@ -73,6 +73,27 @@ func TestPictureAndLogRateAlike(t *testing.T) {
 	}
 }
 
+func TestTheSteadiestHandChanges(t *testing.T) {
+	steadiest := map[int]bool{}
+	for second := range Seconds {
+		best, least := 0, math.Inf(1)
+		for i, shake := range []float64{0.1, 0.25, 0.3, 0.4} {
+			hand, felt := Take{Camera{Seat: Seat{South, 'K' + rune(i), 0}, Shake: shake}, goal, 0, Seconds}.hand(), 0.0
+			for step := range 50 {
+				a := hand.acceleration(float64(second) + float64(step)/50)
+				felt += a.x*a.x + a.y*a.y + a.z*a.z
+			}
+			if felt < least {
+				best, least = i, felt
+			}
+		}
+		steadiest[best] = true
+	}
+	if len(steadiest) < 2 {
+		t.Errorf("only %v is ever the steadiest, so a cut has nothing to choose", steadiest)
+	}
+}
+
 func TestTakesOfOnePlayShareItsSound(t *testing.T) {
 	north, east := Camera{Seat: Seat{North, 'F', 30}}, Camera{Seat: Seat{East, 'P', 12}}
 	early, late := Take{north, goal, 1, 6}.sound(), Take{east, goal, 3, 8}.sound()

@@ -6,10 +6,12 @@ import (
 )
 
 // hand trembles as a sum of sines, so that its position and its acceleration
-// are both known exactly, and agree.
+// are both known, and agree. Its shake comes and goes in spells.
 type hand struct {
 	play    *Play
 	tremors []tremor
+	// A spell of calm and one of shake take period seconds. At peak it shakes most.
+	period, peak float64
 }
 
 type tremor struct {
@@ -26,6 +28,7 @@ func (t Take) hand() hand {
 		hertz := 1.5 + 0.5*(float64(i)+random.Float64())
 		h.tremors = append(h.tremors, tremor{direction.times(shake * math.Sqrt(2.0/tremors)), 2 * math.Pi * hertz, 2 * math.Pi * random.Float64()})
 	}
+	h.period, h.peak = 7+4*random.Float64(), Seconds*random.Float64()
 	return h
 }
 
@@ -48,7 +51,8 @@ func (h hand) sway(t float64) (sum vec) {
 
 // push is one tremor's part of the acceleration. Nobody holds still for a goal.
 func (h hand) push(w tremor, t float64) vec {
-	return w.peak.times((1 + 2*h.play.joy(t)) * math.Sin(w.rate*t+w.phase))
+	spell := math.Exp(1.5*math.Cos(2*math.Pi*(t-h.peak)/h.period) - 0.5) // its mean is 1
+	return w.peak.times(spell * (1 + 2*h.play.joy(t)) * math.Sin(w.rate*t+w.phase))
 }
 
 // Log returns the phone's accelerometer and position as plain CSV, from a

@@ -22,7 +22,7 @@ func (s *server) registerCuts() {
 	huma.Register(s.spec, on("GET", "/{cut}", "getCut", "Get a cut, with its progress and its shots"), s.onCut(nil))
 	huma.Register(s.spec, on("DELETE", "/{cut}", "deleteCut", "Delete a cut"), s.deleteCut)
 	huma.Register(s.spec, on("POST", "/{cut}/cancel", "cancelCut", "Stop making a cut"), s.onCut(cuts.Room.Cancel))
-	huma.Register(s.spec, on("POST", "/{cut}/retry", "retryCut", "Make a cancelled or failed cut after all"), s.onCut(cuts.Room.Retry))
+	huma.Register(s.spec, on("POST", "/{cut}/retry", "retryCut", "Make a cancelled or failed cut after all, or renew its credits"), s.onCut(cuts.Room.Retry))
 	huma.Register(s.spec, on("PUT", "/{cut}/shots/{shot}", "swapShot", "Give a shot to another angle"), s.swapShot)
 	s.stream(cutContentOp(on("GET", "/{cut}/content", "getCutContent", "Get a cut as an MP4")), s.cutContent)
 }
@@ -48,6 +48,8 @@ type cut struct {
 	CutSummary
 	Shots []shot `json:"shots" nullable:"false"`
 	Sound []shot `json:"sound" nullable:"false" doc:"Where two overlap, one fades into the other"`
+
+	OldCredits bool `json:"old_credits" doc:"A guest in it has changed their name since it was rendered; retry renews the credits"`
 }
 
 type shot struct {
@@ -74,7 +76,7 @@ func showShot(s cuts.Shot) shot {
 }
 
 func showCut(e cuts.Edit) cut {
-	return cut{showCutSummary(e.Cut), showEach(e.Shots, showShot), showEach(e.Sound, showShot)}
+	return cut{showCutSummary(e.Cut), showEach(e.Shots, showShot), showEach(e.Sound, showShot), e.OldCredits}
 }
 
 type newCut struct {

@@ -16,6 +16,7 @@ type cutPage struct {
 	cut
 	Head         head
 	Shots, Sound []cuts.Shot
+	OldCredits   bool
 	Form         form
 }
 
@@ -45,7 +46,7 @@ func (s site) renderCut(v *visit, status int, f form) error {
 	if err != nil {
 		return err
 	}
-	return v.render(status, "cut", cutPage{cut{e.Cut, clock{room.Event.Location(), time.Now()}}, s.head(v, room.Event, "cuts"), e.Shots, e.Sound, f})
+	return v.render(status, "cut", cutPage{cut{e.Cut, clock{room.Event.Location(), time.Now()}}, s.head(v, room.Event, "cuts"), e.Shots, e.Sound, e.OldCredits, f})
 }
 
 // workCut does what one of a cut's forms says.

@@ -7,6 +7,7 @@ import (
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/montage/cut"
+	"hyraxtube/internal/studio"
 )
 
 // Swap gives a shot, counted from 0 through the cut, to another clip of its
@@ -34,14 +35,33 @@ func (r Room) Swap(ctx context.Context, id media.CutID, number int, to media.Ite
 	})
 }
 
-// Retry has a cut that was cancelled, or failed, rendered again.
+// Retry has a cut that was cancelled, failed or credits an old name rendered again.
 func (r Room) Retry(ctx context.Context, id media.CutID) error {
-	return r.remake(ctx, id, func(_ *catalog.Tx, c *media.Cut) error {
-		if c.State != media.CutCancelled && c.State != media.CutFailed {
-			return media.Errorf(media.ErrConflict, "this cut has not failed or been cancelled")
+	return r.remake(ctx, id, func(tx *catalog.Tx, c *media.Cut) error {
+		if c.State == media.CutCancelled || c.State == media.CutFailed {
+			return nil
+		}
+		clips, err := r.cuts.outdated(ctx, tx, *c)
+		switch {
+		case err != nil:
+			return err
+		case len(clips) == 0:
+			return media.Errorf(media.ErrConflict, "this cut has not failed or been cancelled, and its credits are up to date")
+		case slices.ContainsFunc(clips, func(it media.Item) bool { return !r.cuts.transfers.Available(it) }):
+			return media.Errorf(media.ErrConflict, "the credits cannot be renewed just now: a clip that is needed is away")
 		}
 		return nil
 	})
+}
+
+// outdated is studio.Outdated for a cut that is ready. A new name does not get into
+// a cut by itself, or any guest could change what the broadcaster has approved.
+func (c *Cuts) outdated(ctx context.Context, r Records, made media.Cut) ([]media.Item, error) {
+	if made.State != media.CutReady {
+		return nil, nil
+	}
+	items, err := r.Items(ctx, made.Items())
+	return studio.Outdated(made, items, c.folder(made.ID)), err
 }
 
 // remake changes a cut and starts its next revision.

@@ -40,6 +40,8 @@ type Shot struct {
 type Edit struct {
 	Cut
 	Shots, Sound []Shot
+	// OldCredits says that a guest in it has changed their name since it was rendered.
+	OldCredits bool
 }
 
 // List returns the event's cuts, the latest first.
@@ -85,6 +87,11 @@ func (r Room) Edit(ctx context.Context, id media.CutID) (e Edit, err error) {
 	if e.Cut, err = r.cut(ctx, id); err != nil {
 		return e, err
 	}
+	outdated, err := r.cuts.outdated(ctx, r.cuts.catalog, e.Cut.Cut)
+	if err != nil {
+		return e, err
+	}
+	e.OldCredits = len(outdated) > 0
 	var start time.Duration
 	for number, scene := range e.Scenes {
 		takes, err := r.cuts.takes(ctx, r.cuts.catalog, scene.Angles)

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,8 +114,8 @@ func (v *videoPlan) options() []string {
 		filter = v.frameIn(filter)
 	}
 	const keyFrameSeconds = 2
-	return append(options, words("-vf %s -color_range tv -c:v libx264 -metadata:s:v encoder=H.264 -preset veryfast -profile:v high -crf %d -maxrate %d -bufsize %d -g %.0f",
-		filter, v.quality, v.bits, 2*v.bits, keyFrameSeconds*v.rate)...)
+	return append(options, words("-vf %s -color_range tv -c:v libx264 -metadata:s:v encoder=H.264 -preset %s -profile:v high -crf %d -maxrate %d -bufsize %d -g %.0f",
+		filter, cmp.Or(v.preset, "veryfast"), v.quality, v.bits, 2*v.bits, keyFrameSeconds*v.rate)...)
 }
 
 // words formats options, none of which has a space or comes from a user.

@@ -81,10 +81,7 @@ func (s *Studio) Render(ctx context.Context, cut media.Cut, dir string, progress
 		return 0, err
 	}
 	defer os.RemoveAll(c.path(workDir)) // or the next attempt does
-	missing := slices.DeleteFunc(slices.Clone(c.pieces), func(p *piece) bool {
-		_, err := os.Stat(c.path(p.name()))
-		return err == nil
-	})
+	missing := lacking(dir, c.pieces)
 	release, err := c.fetch(ctx, missing)
 	defer release()
 	if err != nil {
@@ -100,6 +97,23 @@ func (s *Studio) Render(ctx context.Context, cut media.Cut, dir string, progress
 		}
 	}
 	return c.join(ctx)
+}
+
+// Outdated returns the clips that Render would need to bring a finished cut in
+// dir up to date with its items: those whose shots credit a name that has changed.
+func Outdated(cut media.Cut, items []media.Item, dir string) (clips []media.Item) {
+	for _, p := range lacking(dir, piecesOf(cut, items)) {
+		clips = append(clips, p.item)
+	}
+	return clips
+}
+
+// lacking returns those of some pieces that are not in dir.
+func lacking(dir string, pieces []*piece) []*piece {
+	return slices.DeleteFunc(slices.Clone(pieces), func(p *piece) bool {
+		_, err := os.Stat(filepath.Join(dir, p.name()))
+		return err == nil
+	})
 }
 
 func (c *cutting) path(names ...string) string {

@@ -18,6 +18,10 @@ import (
 
 const creditFile = "credit.png"
 
+// Encoding is most of a cut's time, and somebody is waiting. These give a
+// rendition's picture in two thirds of its time, for a fifth more bytes.
+const shotPreset, shotQuality = "superfast", 23
+
 // screen is what all the shots of a cut must have in common, to be joined without being encoded again.
 type screen struct {
 	Size image.Point
@@ -77,9 +81,10 @@ func (s screen) frameIn(picture string, size image.Point) string {
 	// A picture may begin or end a little short of its clip, so its first and last frames are held.
 	graph := fmt.Sprintf("[in]%s,fps=%d:start_time=0,tpad=stop_mode=clone:stop=%[2]d", picture, s.Rate)
 	if size != s.Size {
-		// The sides show the same picture, dim and blurred, which is cheap to do while it is tiny.
-		graph += fmt.Sprintf(",split[sharp][copy];[copy]scale=64:36:force_original_aspect_ratio=increase:flags=area,crop=64:36,boxblur=4:2,"+
-			"lutyuv=y=8+val/2:u=64+val/2:v=64+val/2,scale=%d:%d:flags=bilinear,setsar=1[sides];[sides][sharp]overlay=(W-w)/2:(H-h)/2", s.Size.X, s.Size.Y)
+		// The sides show the first frame, dim and blurred. Since they keep still, they cost the encoder next to nothing.
+		graph += fmt.Sprintf(",split[sharp][copy];[copy]trim=end_frame=1,scale=64:36:force_original_aspect_ratio=increase:flags=area,crop=64:36,boxblur=4:2,"+
+			"lutyuv=y=8+val/2:u=64+val/2:v=64+val/2,scale=%d:%d:flags=bilinear,setsar=1,loop=-1:1,setpts=N[sides];"+
+			"[sides][sharp]overlay=(W-w)/2:(H-h)/2:shortest=1", s.Size.X, s.Size.Y)
 	}
 	return graph + "[shot];movie=" + creditFile + ",scale=out_color_matrix=bt709,format=yuva420p[credit];[shot][credit]overlay=W/25:H*19/20-h[out]"
 }
@@ -88,6 +93,7 @@ func (s screen) frameIn(picture string, size image.Point) string {
 func (c *cutting) writeShot(ctx context.Context, p *piece, progress func(time.Duration)) error {
 	v := p.plan.video
 	v.frame, v.rate = c.screen.fitted(v.frame), float64(c.screen.Rate)
+	v.preset, v.quality = shotPreset, shotQuality
 	v.frameIn = func(picture string) string { return c.screen.frameIn(picture, v.frame) }
 	var credit bytes.Buffer
 	label := c.fonts.Draw(p.credits, max(c.screen.Size.Y/30, 10), c.screen.Size.X*3/5)

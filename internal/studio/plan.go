@@ -45,6 +45,7 @@ type videoPlan struct {
 	frame       image.Point
 	rate        float64
 	quality     int
+	preset      string // x264's, if it is not veryfast
 	bits        int
 	deinterlace bool
 	space       *colour.Space // to convert from, if any

@@ -11,6 +11,7 @@ type Cut struct {
 	ID, Title, State, Note string
 	Progress, Duration     float64
 	Shots, Sound           []Shot
+	OldCredits             bool `json:"old_credits"`
 }
 
 // Shot is one of a cut's.

@@ -37,6 +37,15 @@ func (s Sense) job() string {
 	return jobs.Look
 }
 
+// measure returns as much of the job's summary as an example needs.
+func (s Sense) measure(ctx context.Context, in jobs.Input) ([]byte, error) {
+	if s == BySound {
+		return jobs.Map(ctx, jobs.Sound, in)
+	}
+	first, err := jobs.FirstLook(ctx, in)
+	return first.Bytes(), err
+}
+
 // Likeness is what a search for similar items found.
 type Likeness struct {
 	By      Sense
@@ -142,14 +151,14 @@ func (l *Library) lookingLike(ctx context.Context, caller access.Caller, q simil
 	if len(e.summary) == 0 {
 		return nil, "It has no picture that can be compared.", nil
 	}
-	picture, err := look.Parse(e.summary)
+	looks, err := look.Parse(e.summary)
 	if err == nil {
 		err = l.Similar.Await(ctx)
 	}
 	if err != nil {
 		return nil, "", err
 	}
-	return l.Similar.LookingLike(caller, q, picture), "", nil
+	return l.Similar.LookingLike(caller, q, looks[0]), "", nil
 }
 
 func (l *Library) soundingLike(ctx context.Context, caller access.Caller, q similar.Query, e example) (_ []similar.Match, note string, err error) {

@@ -66,7 +66,7 @@ func (l *Library) SearchByExample(w http.ResponseWriter, r *http.Request, caller
 		_ = connection.SetReadDeadline(time.Time{}) // or its passing would end ctx
 		if err = q.settle(facts.Kind); err == nil {
 			e.start = facts.Start
-			e.summary, err = l.Examples.summarize(ctx, q.by.job(), jobs.Input{Source: src, Facts: facts})
+			e.summary, err = l.Examples.summarize(ctx, q.by, jobs.Input{Source: src, Facts: facts})
 		}
 		return err
 	})
@@ -93,7 +93,7 @@ func examplePart(r *http.Request) (*multipart.Part, error) {
 	return part, nil
 }
 
-func (e *Examples) summarize(ctx context.Context, job string, in jobs.Input) ([]byte, error) {
+func (e *Examples) summarize(ctx context.Context, by Sense, in jobs.Input) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, exampleReading)
 	defer cancel()
 	select {
@@ -102,7 +102,7 @@ func (e *Examples) summarize(ctx context.Context, job string, in jobs.Input) ([]
 	case <-ctx.Done():
 		return nil, media.Errorf(media.ErrTooFast, "the hub is busy with other examples; try again in a moment")
 	}
-	summary, err := jobs.Map(ctx, job, in)
+	summary, err := by.measure(ctx, in)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return nil, media.Errorf(media.ErrTooLarge, "it could not be read within %v; try a shorter or smaller one", exampleReading)
 	}

@@ -56,11 +56,11 @@ func lookOf(t *testing.T, file media.Source, name string) (look.Look, media.Fact
 	if err != nil {
 		t.Fatal(name, err)
 	}
-	l, err := look.Parse(summary)
+	looks, err := look.Parse(summary)
 	if err != nil {
 		t.Fatal(name, err)
 	}
-	return l, facts
+	return looks[0], facts
 }
 
 // The distractors are the other photos, generated scenes and, to match each

@@ -44,9 +44,12 @@ func (s *Store) LookingLike(caller access.Caller, q Query, example look.Look) []
 		found[i].distance = probe.Distance(&found[i].look)
 	}
 	slices.SortStableFunc(found, func(a, b ranked) int { return cmp.Compare(a.distance, b.distance) })
-	matches := make([]Match, min(len(found), q.Limit))
-	for i := range matches {
-		matches[i] = Match{found[i].itemID(), gradeOfLook(found[i].distance)}
+	var matches []Match
+	listed := map[int64]bool{} // a clip counts by its nearest look
+	for _, f := range found {
+		if !listed[f.number] && len(matches) < q.Limit {
+			matches, listed[f.number] = append(matches, Match{f.itemID(), gradeOfLook(f.distance)}), true
+		}
 	}
 	return matches
 }

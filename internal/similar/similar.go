@@ -6,6 +6,7 @@ package similar
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"hyraxtube/indexer"
@@ -47,6 +48,9 @@ func (x *Index) Run(ctx context.Context) {
 		}
 	}
 	x.shown.Set(head)
+	var preparing sync.WaitGroup
+	defer preparing.Wait()
+	preparing.Go(func() { x.keepPrepared(ctx) })
 	x.catalog.Follow(ctx, head, func(items []media.Item, through int64) error {
 		err := x.refresh(ctx, items)
 		if err == nil {
@@ -54,6 +58,17 @@ func (x *Index) Run(ctx context.Context) {
 		}
 		return err
 	})
+}
+
+func (x *Index) keepPrepared(ctx context.Context) {
+	for ctx.Err() == nil {
+		_, changed := x.shown.Get()
+		x.Prepare(ctx)
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // Await returns once the index holds every change committed before the call.

@@ -1,6 +1,8 @@
 package similar
 
 import (
+	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -21,7 +23,7 @@ const (
 // or begins its own. It is compared with the one that began a stack, never the
 // last to join, so a slow pan does not become one stack.
 //
-// They are worked out when they are first asked for, since most never are.
+// Prepare works them out, unless they are asked for first.
 type stacks struct {
 	mu      sync.Mutex // guards the rest, among those who hold the Store's read lock
 	done    int        // rows that have been placed
@@ -37,7 +39,7 @@ func tolerance(a, b *picture) float64 {
 	case a.clip != b.clip:
 		return -1
 	case a.clip && ((a.duration-b.duration).Abs() > 100*time.Millisecond || dated && apart > time.Second.Milliseconds()):
-		// A look is of one frame, and clips from one seat all begin alike.
+		// Only first looks are compared, and clips from one seat all begin alike.
 		return -1
 	case !a.clip && apart <= burst.Milliseconds():
 		return look.Close
@@ -57,13 +59,41 @@ func (s *Store) Stack(number int64) []int64 {
 	}
 	sh.stacks.mu.Lock()
 	defer sh.stacks.mu.Unlock()
-	for ; sh.stacks.done < len(sh.rows); sh.stacks.done++ {
-		sh.place(sh.stacks.done)
-	}
+	sh.placeUpTo(math.MaxInt)
 	if members := sh.stacks.members[number]; members != nil {
 		return *members // it only ever grows, so this much of it stays as it is
 	}
 	return nil
+}
+
+// Prepare works out the stacks of the shelves that have changed, which a search
+// would otherwise do while it held the search index's lock.
+func (s *Store) Prepare(ctx context.Context) {
+	const atOnce = 64 // rows, so that a Put waits a millisecond or two
+	s.mu.Lock()
+	changed := s.changed
+	s.changed = map[*shelf]bool{}
+	s.mu.Unlock()
+	for sh := range changed {
+		for more := true; more && ctx.Err() == nil; {
+			s.mu.RLock()
+			sh.stacks.mu.Lock()
+			more = sh.placeUpTo(atOnce)
+			sh.stacks.mu.Unlock()
+			s.mu.RUnlock()
+		}
+	}
+}
+
+// placeUpTo places some rows, and reports whether any are left.
+func (sh *shelf) placeUpTo(rows int) (more bool) {
+	s := &sh.stacks
+	for ; rows > 0 && s.done < len(sh.rows); rows, s.done = rows-1, s.done+1 {
+		if !sh.rows[s.done].later {
+			sh.place(s.done)
+		}
+	}
+	return s.done < len(sh.rows)
 }
 
 // place puts a row in a stack.

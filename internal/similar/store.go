@@ -17,6 +17,7 @@ type Store struct {
 	shelves map[media.Audience]*shelf
 	events  map[media.EventID][]*shelf // the same shelves, the oldest first
 	homes   []*shelf                   // the one that holds each item, by Number
+	changed map[*shelf]bool            // since Prepare last took them
 }
 
 // Put records items as they are now, with the encoded looks of those that have one.
@@ -30,7 +31,7 @@ func (s *Store) Put(items []media.Item, looks map[media.ItemID][]byte) {
 			s.evict(home, it.Number)
 			home = nil
 		}
-		l, err := look.Parse(looks[it.ID])
+		parsed, err := look.Parse(looks[it.ID])
 		if err != nil || !it.Listed() {
 			continue
 		}
@@ -38,7 +39,8 @@ func (s *Store) Put(items []media.Item, looks map[media.ItemID][]byte) {
 		if !known {
 			home = s.house(it)
 		}
-		home.put(it, l, known)
+		home.put(it, parsed, known)
+		s.changed[home] = true
 	}
 }
 
@@ -52,7 +54,7 @@ func (s *Store) homeOf(number int64) *shelf {
 // house gives an item a home on the shelf of its audience.
 func (s *Store) house(it *media.Item) *shelf {
 	if s.shelves == nil {
-		s.shelves, s.events = map[media.Audience]*shelf{}, map[media.EventID][]*shelf{}
+		s.shelves, s.events, s.changed = map[media.Audience]*shelf{}, map[media.EventID][]*shelf{}, map[*shelf]bool{}
 	}
 	home := s.shelves[it.Audience]
 	if home == nil {
@@ -69,6 +71,7 @@ func (s *Store) house(it *media.Item) *shelf {
 func (s *Store) evict(home *shelf, number int64) {
 	s.homes[number] = nil
 	home.remove(number)
+	s.changed[home] = true
 	if len(home.rows) > 0 {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -28,8 +29,12 @@ func photo(number int64, owner media.GuestID) media.Item {
 	return it
 }
 
-func (s *Store) add(it media.Item, l look.Look) {
-	s.Put([]media.Item{it}, map[media.ItemID][]byte{it.ID: l.Bytes()})
+func (s *Store) add(it media.Item, looks ...look.Look) {
+	var encoded []byte
+	for _, l := range looks {
+		encoded = append(encoded, l.Bytes()...)
+	}
+	s.Put([]media.Item{it}, map[media.ItemID][]byte{it.ID: encoded})
 }
 
 // view returns the look of a scene from a camera that has panned so many pixels.
@@ -124,6 +129,47 @@ func TestStacksFollowChanges(t *testing.T) {
 	s.add(first, same)
 	if rest := s.Stack(2); s.Stack(1) != nil || len(rest) != MaxStack || slices.Contains(rest, 1) {
 		t.Errorf("with its first hidden, a stack is %v, and the first's is %v", rest, s.Stack(1))
+	}
+}
+
+func TestAClipIsFoundOnceByAnyOfItsLooks(t *testing.T) {
+	var s Store
+	clip, other := photo(1, "ana"), photo(2, "ana")
+	clip.Kind, other.Kind = media.Video, media.Video
+	s.add(clip, view(1, 0), view(2, 0), view(2, 6))
+	s.add(other, view(2, 40))
+	expect := func(want ...media.ItemID) {
+		t.Helper()
+		got := s.LookingLike(guest("ben"), Query{Event: match, Limit: 5}, view(2, 0))
+		if !slices.EqualFunc(got, want, func(m Match, id media.ItemID) bool { return m.ID == id }) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	expect(clip.ID, other.ID)
+	if s.add(other, view(2, 0)); s.Stack(2) != nil {
+		t.Error("a clip stacks with the middle of another")
+	}
+	clip.Visibility = media.Private
+	s.add(clip, view(1, 0), view(2, 0), view(2, 6))
+	expect(other.ID)
+}
+
+func TestPreparedStacksLeaveASearchNothingToDo(t *testing.T) {
+	var s Store
+	var all sync.WaitGroup
+	const count = 150
+	same := view(1, 0)
+	for n := range int64(count) {
+		s.add(photo(n+1, "ana"), same)
+		all.Go(func() { s.Prepare(t.Context()) })
+		all.Go(func() { s.Stack(n + 1) })
+	}
+	all.Wait()
+	gone := photo(1, "ana")
+	gone.Delete()
+	s.Put([]media.Item{gone}, nil)
+	if s.Prepare(t.Context()); s.homeOf(2).stacks.done != count-1 || len(s.Stack(2)) != MaxStack {
+		t.Errorf("%d are placed, and the first stack is %v", s.homeOf(2).stacks.done, s.Stack(2))
 	}
 }
 

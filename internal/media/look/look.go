@@ -50,10 +50,21 @@ func (l Look) Bytes() []byte {
 	return slices.Concat(sketch[:], l.Shape[:])
 }
 
-// Parse is the reverse of Bytes.
-func Parse(encoded []byte) (Look, error) {
-	if len(encoded) != Size || slices.Max(encoded[:sketchSize]) > maxValue {
-		return Look{}, media.Errorf(media.ErrInvalid, "that is not the look of a picture")
+// MaxFrames is the most looks that a clip has. A photo has one.
+const MaxFrames = 12
+
+// Parse is the reverse of Bytes, for the looks of one item laid end to end.
+func Parse(encoded []byte) (looks []Look, err error) {
+	if len(encoded) == 0 || len(encoded)%Size != 0 || len(encoded) > MaxFrames*Size {
+		return nil, errNoLook
 	}
-	return Look{pack([sketchSize]byte(encoded)), Shape(encoded[sketchSize:])}, nil
+	for one := range slices.Chunk(encoded, Size) {
+		if slices.Max(one[:sketchSize]) > maxValue {
+			return nil, errNoLook
+		}
+		looks = append(looks, Look{pack([sketchSize]byte(one)), Shape(one[sketchSize:])})
+	}
+	return looks, nil
 }
+
+var errNoLook = media.Errorf(media.ErrInvalid, "that is not the look of a picture")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/disintegration/imaging"
@@ -39,17 +40,17 @@ func TestDistancesMeanWhatTheirNamesSay(t *testing.T) {
 // A phone may send any bytes that Parse takes.
 func drawLook(t *rapid.T) Look {
 	sketch := rapid.SliceOfN(rapid.ByteMax(maxValue), sketchSize, sketchSize).Draw(t, "sketch")
-	l, err := Parse(append(sketch, rapid.SliceOfN(rapid.Byte(), shapeSize, shapeSize).Draw(t, "shape")...))
+	looks, err := Parse(append(sketch, rapid.SliceOfN(rapid.Byte(), shapeSize, shapeSize).Draw(t, "shape")...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return l
+	return looks[0]
 }
 
 func TestAnyLooksCompare(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := drawLook(t), drawLook(t)
-		if again, err := Parse(a.Bytes()); again != a || err != nil {
+		if again, err := Parse(append(a.Bytes(), b.Bytes()...)); !slices.Equal(again, []Look{a, b}) || err != nil {
 			t.Fatalf("%v came back as %v, %v", a, again, err)
 		}
 		sum, probe := 0, NewProbe(a)
@@ -78,7 +79,7 @@ func TestRefusesWhatIsNoLook(t *testing.T) {
 			t.Errorf("a preview of %d bytes: %v", len(preview), err)
 		}
 	}
-	for _, encoded := range [][]byte{nil, make([]byte, Size+1), append([]byte{maxValue + 1}, make([]byte, Size-1)...)} {
+	for _, encoded := range [][]byte{nil, make([]byte, Size+1), make([]byte, (MaxFrames+1)*Size), append([]byte{maxValue + 1}, make([]byte, Size-1)...)} {
 		if _, err := Parse(encoded); !errors.Is(err, media.ErrInvalid) {
 			t.Errorf("%x: %v", encoded, err)
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
 	"strconv"
 	"time"
 
@@ -41,9 +40,7 @@ func keyFrame(ctx context.Context, src media.Source, facts media.Facts, before t
 		Before: []string{"-nofind_stream_info"},
 		After:  rawFrames(ffmpeg.Describe+","+scaleFilter(size), "rgba", 1),
 		Unit:   4 * size.X * size.Y,
-		Each: func(pix []byte) {
-			im = onWhite(&image.NRGBA{Pix: slices.Clone(pix), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}})
-		},
+		Each:   func(pix []byte) { im = frameOf(pix, size) },
 	}
 	if before > 0 {
 		job.Before = append(job.Before, "-noaccurate_seek", "-ss", fmt.Sprintf("%.3f", before.Seconds()))

@@ -22,7 +22,7 @@ import (
 	"hyraxtube/internal/media/preview"
 )
 
-// matchClips returns a goal of the demo's from six seats. Each hand is as steady throughout, so one is always the best.
+// matchClips returns a goal of the demo's from six seats.
 func matchClips(b *testing.B) (paths []string) {
 	play := footage.NewPlay(3, kickOff, footage.Goal, footage.Reds)
 	for i, shake := range []float64{0.1, 0.2, 0.3, 0.5, 0.8, 1.3} {
@@ -48,8 +48,11 @@ func jostledClips(b *testing.B) (paths []string) {
 	return paths
 }
 
-// plainCut renders an edit with one ffmpeg command, encoded as a cut is, but with black sides and no credits or fades.
-func plainCut(b *testing.B, like media.Facts, rate, threads int, files map[string]string, shots, sound []hubtest.Shot) string {
+// How the plain command encodes: as ffmpeg does unasked, as a rendition is, and as a cut is.
+const byDefault, asRendition, asCut = "-preset medium -crf 23", "-preset veryfast -crf 22", "-preset superfast -crf 23"
+
+// plainCut renders an edit with one ffmpeg command, with black sides and no credits or fades.
+func plainCut(b *testing.B, like media.Facts, encoding string, rate, threads int, files map[string]string, shots, sound []hubtest.Shot) string {
 	var args []string
 	var graph, pictures, sounds strings.Builder
 	for i, s := range slices.Concat(shots, sound) {
@@ -63,7 +66,7 @@ func plainCut(b *testing.B, like media.Facts, rate, threads int, files map[strin
 	}
 	fmt.Fprintf(&graph, "%sconcat=n=%d;%sconcat=n=%d:v=0:a=1", &pictures, len(shots), &sounds, len(sound))
 	return mediatest.FFmpeg(b, "plain.mp4", append(args, strings.Fields(fmt.Sprintf("-filter_complex_threads %d -threads %[1]d -filter_complex %s "+
-		"-preset veryfast -crf 22 -maxrate 8M -bufsize 16M -g %d -ar 48000 -ac 2 -aac_coder fast -b:a 160k -movflags +faststart", threads, &graph, 2*rate))...)...)
+		"%s -maxrate 8M -bufsize 16M -g %d -ar 48000 -ac 2 -aac_coder fast -b:a 160k -movflags +faststart", threads, &graph, encoding, 2*rate))...)...)
 }
 
 // seenSteadiness returns the mean over a cut's seconds of the steadiness that is
@@ -93,8 +96,8 @@ func meanOf(curve []byte) float64 {
 
 // One click on a moment's uploaded clips, until the MP4 is downloaded, beside
 // one ffmpeg command for the same edit. All three steadinesses are measured
-// from frames: the cut's, the best clip's, and those of a cut at the same
-// instants to angles picked at random.
+// from frames: the cut's, the best clip's, and the mean and the best of five
+// cuts at the same instants to angles picked at random.
 func BenchmarkCut(b *testing.B) {
 	for _, c := range []struct {
 		name  string
@@ -127,18 +130,29 @@ func BenchmarkCut(b *testing.B) {
 				cut = hub.AwaitCut(event, cut.ID)
 				hubtest.Must(b, os.WriteFile(path, hub.Get(event.Cuts()+"/"+cut.ID+"/content").Expect(http.StatusOK).Body, 0o600))
 			}
+			before := hub.CPUSeconds()
 			figures["s-cut"] = seconds(func() { finish(hub.Send(http.MethodPost, event.Cuts(), hubtest.Fields{}).Expect(http.StatusCreated)) })
+			figures["cpu-s-cut"] = hub.CPUSeconds() - before
 			figures["steadiness-cut"], figures["s-long"], figures["shots"] = seenSteadiness(b, path, cut.Shots), cut.Duration, float64(len(cut.Shots))
 
 			like := hubtest.ReadFile(b, path).Facts
 			threads := min(max((runtime.NumCPU()-2)/2, 1), 8) // what the hub allows one encode
-			figures["s-ffmpeg-same-threads"] = seconds(func() { plainCut(b, like, c.rate, threads, files, cut.Shots, cut.Sound) })
-			figures["s-ffmpeg-all-cores"] = seconds(func() { plainCut(b, like, c.rate, 0, files, cut.Shots, cut.Sound) })
-			random, shuffled := rand.New(rand.NewPCG(1, 1)), slices.Clone(cut.Shots)
-			for i, s := range cut.Shots {
-				shuffled[i] = append(s.Others, s)[random.IntN(len(s.Others)+1)]
+			for name, encoding := range map[string]string{"default": byDefault, "veryfast": asRendition, "same-settings": asCut} {
+				before := cpuUsed(b)
+				figures["s-ffmpeg-"+name] = seconds(func() { plainCut(b, like, encoding, c.rate, threads, files, cut.Shots, cut.Sound) })
+				figures["cpu-s-ffmpeg-"+name] = cpuUsed(b) - before
 			}
-			figures["steadiness-random-cut"] = seenSteadiness(b, plainCut(b, like, c.rate, 0, files, shuffled, cut.Sound), shuffled)
+			figures["s-ffmpeg-veryfast-all-cores"] = seconds(func() { plainCut(b, like, asRendition, c.rate, 0, files, cut.Shots, cut.Sound) })
+			const draws = 5
+			random, shuffled := rand.New(rand.NewPCG(1, 1)), slices.Clone(cut.Shots)
+			for range draws {
+				for i, s := range cut.Shots {
+					shuffled[i] = append(s.Others, s)[random.IntN(len(s.Others)+1)]
+				}
+				seen := seenSteadiness(b, plainCut(b, like, asCut, c.rate, 0, files, shuffled, cut.Sound), shuffled)
+				figures["steadiness-random-mean"] += seen / draws
+				figures["steadiness-random-best"] = max(figures["steadiness-random-best"], seen)
+			}
 
 			at := slices.IndexFunc(cut.Shots, func(s hubtest.Shot) bool { return len(s.Others) > 0 })
 			figures["s-swap"] = seconds(func() {

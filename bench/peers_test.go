@@ -18,21 +18,23 @@ import (
 	"hyraxtube/internal/media/probe"
 )
 
-// cpu returns the median CPU seconds, of this process and its children, that fn takes in five runs.
-func cpu(b *testing.B, fn func()) float64 {
-	used := func() (total float64) {
-		for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
-			var usage syscall.Rusage
-			hubtest.Must(b, syscall.Getrusage(who, &usage))
-			total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-		}
-		return total
+// cpuUsed returns the CPU seconds of this process and its finished children.
+func cpuUsed(b *testing.B) (total float64) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var usage syscall.Rusage
+		hubtest.Must(b, syscall.Getrusage(who, &usage))
+		total += time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 	}
+	return total
+}
+
+// cpu returns the median CPU seconds that fn takes in five runs.
+func cpu(b *testing.B, fn func()) float64 {
 	var runs []float64
 	for range 5 {
-		before := used()
+		before := cpuUsed(b)
 		fn()
-		runs = append(runs, used()-before)
+		runs = append(runs, cpuUsed(b)-before)
 	}
 	return median(runs)
 }

@@ -7,9 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"syscall"
 	"testing"
-	"time"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
@@ -89,9 +87,9 @@ func BenchmarkSimilarIndex(b *testing.B) {
 				original := r.Int64N(n)
 				example := c.shoot(original, edge(), edge(), edge(), edge())
 				var found []similar.Match
-				began := processorSeconds()
+				began := cpuUsed(b)
 				took = append(took, seconds(func() { found = s.LookingLike(caller, q, example) }))
-				worked = append(worked, processorSeconds()-began)
+				worked = append(worked, cpuUsed(b)-began)
 				if found[0].ID == numbered(original) {
 					first++
 				}
@@ -131,12 +129,6 @@ func trueNearest(looks []look.Look, example look.Look, n int) map[media.ItemID]b
 		ids[numbered(int64(e.number))] = true
 	}
 	return ids
-}
-
-func processorSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
 func liveHeap() float64 {

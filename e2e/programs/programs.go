@@ -109,6 +109,20 @@ func (p *Process) Written() int64 {
 	return p.figure("io", "wchar")
 }
 
+// CPUSeconds returns, on Linux, what the process and its finished children have used.
+func (p *Process) CPUSeconds() (seconds float64) {
+	p.t.Helper()
+	const ticksInSecond = 100
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.cmd.Process.Pid))
+	hubtest.Must(p.t, err)
+	for _, field := range bytes.Fields(stat[bytes.LastIndexByte(stat, ')'):])[12:16] { // utime to cstime
+		ticks, err := strconv.ParseFloat(string(field), 64)
+		hubtest.Must(p.t, err)
+		seconds += ticks / ticksInSecond
+	}
+	return seconds
+}
+
 func (p *Process) figure(file, field string) int64 {
 	p.t.Helper()
 	lines, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, file))

@@ -20,7 +20,8 @@ import (
 )
 
 // The gateway's share of a hub's memory is the difference between two hubs with
-// the same phones, of which one has no gateway. The target is under 200 KB a phone.
+// the same phones, of which one has no gateway. Both collect their garbage
+// often, or it would drown the difference. The target is under 200 KB a phone.
 func BenchmarkGatewayPhones(b *testing.B) {
 	const clipsEach, steadyFor = 10, 30 * time.Second // twice what the cluster takes to call a node dead
 	cluster := hadooptest.Shared(b)
@@ -33,7 +34,7 @@ func BenchmarkGatewayPhones(b *testing.B) {
 				if gateway {
 					flags = append(flags, "--datanode-ip", hadooptest.PhoneIP)
 				}
-				hub := programs.StartHub(b, b.TempDir(), flags...)
+				hub := programs.StartHubWith(b, []string{"GOGC=25"}, b.TempDir(), flags...)
 				event, began := hub.CreateEvent(nil), time.Now()
 				for i := range phones {
 					defer holding(b, i, clipsEach).Connect(event).HangUp()
@@ -127,8 +128,9 @@ func BenchmarkGatewayRead(b *testing.B) {
 			var passthrough, hadoop []float64
 			for i := range rounds {
 				viewed, _ := shoot(fmt.Sprint("viewed", i, ".mp4"))
-				read, path := shoot(fmt.Sprint("read", i, ".mp4"))
 				passthrough = append(passthrough, seconds(func() { drain(guest, viewed.Content()+"?via=hub", viewed.Size) }))
+				// Filming comes between, since the background yields for a moment after a viewer.
+				read, path := shoot(fmt.Sprint("read", i, ".mp4"))
 				hadoop = append(hadoop, seconds(func() {
 					f, err := client.Open(path)
 					hubtest.Must(b, err)

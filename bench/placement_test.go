@@ -34,7 +34,7 @@ var rules = []struct {
 	{"load", func(l *placement.Lender) { l.Load = 0 }},
 	{"battery", func(l *placement.Lender) { l.Battery, l.Charging = 0, false }},
 	{"faults", func(l *placement.Lender) { l.Faults = 0 }},
-	{"rotation", func(l *placement.Lender) { l.LastTurn = 0 }},
+	{"rotation", func(l *placement.Lender) { l.LastTurn, l.Turns = 0, 0 }},
 }
 
 // BenchmarkPlacementRules runs the real placement.Choose in a seeded simulation:
@@ -126,6 +126,7 @@ func simulate(seed uint64, uses func(rule string) bool) map[string]float64 {
 		}
 		for _, p := range h.item.choose(phones, luck, uses) {
 			sends++
+			p.Turns++
 			p.Load, p.LastTurn, p.freeAt = p.Load+1, int64(sends), max(p.freeAt, h.at)+simMegabits/p.megabits()
 			h.item.lenders, due = append(h.item.lenders, p), append(due, happening{p.freeAt, h.item, p})
 		}

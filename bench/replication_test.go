@@ -36,7 +36,7 @@ func everything(hub programs.Hub, event hubtest.Event) (items []hubtest.Item) {
 // awaitCopies has no deadline for an item, since the first may be the last to be copied.
 func awaitCopies(hub programs.Hub, items []hubtest.Item) {
 	for _, it := range items {
-		for !hub.Get(it.Path()).Expect(200).Item().OnServer() {
+		for len(hub.Get(it.Path()).Expect(200).Item().Copies) < 2 {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}
@@ -50,6 +50,25 @@ func BenchmarkCollectAll(b *testing.B) {
 			event := hub.CreateEvent(nil)
 			album(b, hub, event, n, func() ([]byte, error) { return rating, nil })
 			hubtest.Eventually(b, "all are rated", func() bool { return hub.Search(event, "min_quality=0&limit=1&histogram=false").Total == n })
+			items := everything(hub, event)
+			report(b, map[string]float64{"copies/s": float64(n) / seconds(func() {
+				hub.Send("PATCH", "/api/v1/events/"+event.ID, hubtest.Fields{"collect": "all"}).Expect(200)
+				awaitCopies(hub, items)
+			})})
+		})
+	}
+}
+
+// The same with no server rack, so that five phones take the copies.
+func BenchmarkLendAll(b *testing.B) {
+	for _, n := range []int{200, 4000} {
+		b.Run(fmt.Sprint(n, "-items"), func(b *testing.B) {
+			hub := programs.StartHub(b, b.TempDir(), "--summarize-every", "1h", "--rack-budget", "0")
+			event := hub.CreateEvent(nil)
+			for range 5 {
+				hubtest.NewPhone(b).Lend(1 << 30).Connect(event)
+			}
+			album(b, hub, event, n, nil)
 			items := everything(hub, event)
 			report(b, map[string]float64{"copies/s": float64(n) / seconds(func() {
 				hub.Send("PATCH", "/api/v1/events/"+event.ID, hubtest.Fields{"collect": "all"}).Expect(200)

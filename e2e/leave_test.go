@@ -41,8 +41,10 @@ func TestLeaveHandsOverWhatIsWanted(t *testing.T) {
 	// What became wanted while the phone was away is news to it.
 	m.guest.Await(crowd, "it is out of reach", outOfReach)
 	m.guest.Get(crowd.Content()).Expect(503)
-	m.phone.Run(0, words("leave"), "Nothing that you shared remains only on this phone")
+	m.hub.Send("PATCH", goal.Path(), hubtest.Fields{"replication": 2}).Expect(200)
+	m.phone.Run(0, words("leave"), "Nothing that you shared remains only on this phone.\nNot copied for good, so not safe to delete from this phone: 1 file")
 	m.guest.Get(crowd.Content()).Expect(200)
+	m.phone.Run(0, words("status"), `crowd.mp4: .*server rack; .* keep the file`, `goal.mp4: .*server rack\n`)
 
 	m.hub.Stop(syscall.SIGTERM)
 	m.phone.Run(1, words("leave --wait 300ms"), "nothing was handed over.*the hub cannot be reached")

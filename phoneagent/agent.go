@@ -76,6 +76,8 @@ type agent struct {
 	distrust atomic.Bool
 	// caughtUp means that the hub knows the phone is leaving, and has said what it wants.
 	caughtUp atomic.Bool
+	// excusedAt is the version as of which the hub could take nothing more, if it has said so.
+	excusedAt atomic.Pointer[int64]
 }
 
 func newAgent(o Options) *agent {

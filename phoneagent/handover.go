@@ -27,6 +27,21 @@ const (
 
 var errUnreached = media.Errorf(media.ErrAway, "the hub cannot be reached")
 
+// Excuse makes each call a phonelink.Leaver.
+func (a *agent) Excuse(version int64) error {
+	if a.excusedAt.Store(&version); !a.excused() {
+		return media.Errorf(media.ErrConflict, "more has happened since")
+	}
+	return nil
+}
+
+// excused reports whether the hub has taken all that it has room for.
+func (a *agent) excused() bool {
+	version := a.excusedAt.Load()
+	_, told := a.ledger.Counters()
+	return version != nil && a.caughtUp.Load() && told <= *version
+}
+
 // handOver waits while the hub pulls the wanted items from a phone that is
 // Leaving, and shows how that goes. Its error says why some were not taken.
 func (a *agent) handOver(ctx context.Context, wait time.Duration) error {
@@ -41,6 +56,7 @@ func (a *agent) handOver(ctx context.Context, wait time.Duration) error {
 	var p progress
 	gone := a.unreadable() // there is no use in waiting for these
 	for {
+		excused := a.excused() // first, so that what is due is no older
 		due := slices.DeleteFunc(a.due(), func(it ledger.Item) bool { return gone[it.Entry.Digest] })
 		p.note(a.console, due, a.fitness.Moved(), time.Now())
 		switch status, _ := a.fitness.Get(); {
@@ -48,10 +64,12 @@ func (a *agent) handOver(ctx context.Context, wait time.Duration) error {
 			return nil
 		case status.Withholding != "":
 			return media.Errorf(media.ErrAway, "%s. %s", status.Withholding.Explain(), Remedy(status.Withholding))
+		case excused:
+			return media.Errorf(media.ErrFull, "the server rack has no room, and no phone can lend any")
 		case time.Since(p.advanced) > wait && !a.caughtUp.Load():
 			return errUnreached
 		case time.Since(p.advanced) > wait:
-			return media.Errorf(media.ErrAway, "the hub has taken nothing for %v; it may be busy or full", wait)
+			return media.Errorf(media.ErrAway, "the hub has taken nothing for %v; it may be busy", wait)
 		}
 		if !pause(ctx, handoverPoll) {
 			return ctx.Err()
@@ -114,6 +132,9 @@ func (p *progress) note(c *console.Console, due []ledger.Item, moved int64, now 
 
 // sayWhatRemains lists the shared items of which the phone knows no other copy.
 func (a *agent) sayWhatRemains() {
+	if unpinned := slices.DeleteFunc(a.ledger.Shared(), func(it ledger.Item) bool { return !it.Notice.Unpinned }); len(unpinned) > 0 {
+		defer a.console.Say("Not copied for good, so not safe to delete from this phone: %s. Choose Keep it safe on the hub first.", console.Files(len(unpinned)))
+	}
 	only := slices.DeleteFunc(a.ledger.Shared(), func(it ledger.Item) bool { return !it.OnlyHere() })
 	if len(only) == 0 {
 		a.console.Say("Nothing that you shared remains only on this phone.")
@@ -149,7 +170,9 @@ func (a *agent) handOverWhenLow(ctx context.Context) {
 			}
 			a.sayWhatRemains()
 		}
-		was = status.Leaving
+		if was = status.Leaving; !was {
+			a.excusedAt.Store(nil)
+		}
 		select {
 		case <-changed:
 		case <-ctx.Done():

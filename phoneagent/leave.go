@@ -13,10 +13,18 @@ import (
 	"hyraxtube/phoneagent/ledger"
 )
 
+// Leaving is how a phone leaves.
+type Leaving struct {
+	// Wait is how long the hub may take nothing before Leave gives up.
+	Wait time.Duration
+	// DiscardLent erases the copies kept for other guests that the hub has not
+	// taken back. Otherwise they stay, since one may be an item's last.
+	DiscardLent bool
+}
+
 // Leave takes over from an event's agent, if that is running, hands over the
-// wanted items, and says what remains only on the phone. It gives up when the
-// hub has taken nothing for wait. Joining again undoes it.
-func Leave(ctx context.Context, w Where, wait time.Duration, out io.Writer) error {
+// wanted items, and says what remains only on the phone. Joining again undoes it.
+func Leave(ctx context.Context, w Where, how Leaving, out io.Writer) error {
 	place, err := w.current()
 	if err != nil {
 		return err
@@ -37,13 +45,14 @@ func Leave(ctx context.Context, w Where, wait time.Duration, out io.Writer) erro
 	a.amend(func(m *ledger.Membership) { m.Connected = false }) // the agent may have been killed
 	a.fitness.Leave()
 
-	err = a.callToHandOver(ctx, wait)
+	err = a.callToHandOver(ctx, how.Wait)
 	if errors.Is(err, phonelink.ErrLeft) {
 		return err
 	}
-	if ctx.Err() == nil {
+	if how.DiscardLent && ctx.Err() == nil {
 		a.emptyVault()
 	}
+	a.sayWhatIsKept()
 	a.sayWhatRemains()
 	a.console.Say("This phone has stopped sharing with %q. Run hyrax-agent join to come back.", place.Rules.Event.Name)
 	switch due := len(a.due()); {

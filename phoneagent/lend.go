@@ -3,12 +3,14 @@ package phoneagent
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/phonelink"
+	"hyraxtube/phoneagent/ledger"
 	"hyraxtube/phoneagent/owner"
 	"hyraxtube/phoneagent/vault"
 )
@@ -51,16 +53,26 @@ func dismissed(err error) bool {
 }
 
 // giveBack waits while the hub moves the copies off a phone that is Leaving,
-// until nothing has happened for wait.
+// until it has moved all that it can or nothing has happened for wait.
 func (a *agent) giveBack(ctx context.Context, wait time.Duration) {
 	copies, _ := a.vault.Used()
 	if copies > 0 {
 		a.console.Say("Giving back %s kept for other guests.", english.Plural(copies, "copy", "copies"))
 	}
-	for moved, advanced := a.fitness.Moved(), time.Now(); copies > 0 && time.Since(advanced) < wait && pause(ctx, handoverPoll); {
+	// Only the hub knows whether the lenders that have the phone's own items are still there.
+	lent := slices.ContainsFunc(a.ledger.Shared(), func(it ledger.Item) bool { return it.Notice.Lent > 0 && !it.Notice.OnServer })
+	for moved, advanced := a.fitness.Moved(), time.Now(); (copies > 0 || lent) && !a.excused() && time.Since(advanced) < wait && pause(ctx, handoverPoll); {
 		if left, _ := a.vault.Used(); left < copies || a.fitness.Moved()-moved >= progressBytes {
 			copies, moved, advanced = left, a.fitness.Moved(), time.Now()
 		}
+	}
+}
+
+// sayWhatIsKept tells of the copies that the hub has not taken back.
+func (a *agent) sayWhatIsKept() {
+	if copies, size := a.vault.Used(); copies > 0 {
+		a.console.Say("Still keeping %s for other guests (%s), which the hub could not move and may have nowhere else. To free the room anyway, run hyrax-agent leave --discard-lent.",
+			english.Plural(copies, "copy", "copies"), owner.Size(size))
 	}
 }
 

@@ -60,6 +60,8 @@ type FileStatus struct {
 	// OtherPhones counts its copies on other phones, which Copies leaves out.
 	OtherPhones int  `json:"other_phones,omitempty"`
 	Wanted      bool `json:"wanted,omitempty"`
+	// Unpinned means that its copies on the server rack or on lenders may be evicted.
+	Unpinned bool `json:"unpinned,omitempty"`
 }
 
 // ReadStatus reports on an event, whether or not its agent is running. What it
@@ -140,7 +142,7 @@ func statusOf(f ledger.File, it ledger.Item, dir string) FileStatus {
 		s.State, s.Detail = Refused, it.Notice.Refusal
 	case it.Shared():
 		s.State, s.Item, s.Copies = Shared, it.Notice.Item, []string{media.PhoneRack}
-		s.OtherPhones, s.Wanted = it.Notice.Lent+it.Notice.Spares, it.Notice.Wanted
+		s.OtherPhones, s.Wanted, s.Unpinned = it.Notice.Lent+it.Notice.Spares, it.Notice.Wanted, it.Notice.Unpinned
 		if it.Notice.OnServer {
 			s.Copies = append(s.Copies, media.ServerRack)
 		}

@@ -77,7 +77,7 @@ func TestLeaveGivesUpOnAHubThatTakesNothing(t *testing.T) {
 	client, _ := h.call(1)
 	check(t, client.Tell(t.Context(), []phonelink.Notice{{Digest: e.Digest, Version: 1, Item: "goal", State: media.Live, Wanted: true}}))
 
-	err := phoneagent.Leave(t.Context(), phoneagent.Where{State: p.State}, 2*time.Second, p)
+	err := phoneagent.Leave(t.Context(), phoneagent.Where{State: p.State}, phoneagent.Leaving{Wait: 2 * time.Second}, p)
 	expectKind(t, err, media.ErrAway)
 	if !strings.Contains(err.Error(), "1 file wanted, and not handed over") {
 		t.Errorf("the error is %v", err)

@@ -118,6 +118,9 @@ func describe(f phoneagent.FileStatus) (heading, line string) {
 	case f.Wanted && len(f.Copies) == 1:
 		line += "; wanted"
 	}
+	if f.Unpinned {
+		line += "; not copied for good, so keep the file"
+	}
 	if f.Item == "" {
 		line += "; not yet listed by the hub"
 	}

@@ -19,6 +19,8 @@ type event struct {
 	items map[media.ItemID]*entry
 	// unreachable says since when, for each phone that has a copy and cannot supply it.
 	unreachable map[media.PhoneID]time.Time
+	// unsettled holds the phones that have an item of which a copy is being made or recalled.
+	unsettled map[media.PhoneID]bool
 }
 
 // entry is an item as of the cursor.

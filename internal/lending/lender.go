@@ -43,8 +43,8 @@ type refusal struct {
 	at              time.Time
 }
 
-// Attend squares what a phone holds with the catalog, and lends to it for as
-// long as ctx, which ends with its call, lasts.
+// Attend squares what a phone holds with the catalog, lends to it, and tells it
+// when it may leave, for as long as ctx, which ends with its call, lasts.
 func (l *Lending) Attend(ctx context.Context, phone *fleet.Phone) {
 	p := &lender{
 		Phone: phone, call: ctx, key: sealed.NewKey(l.Secret, phone.ID), keeping: make(chan struct{}, 1),
@@ -58,21 +58,31 @@ func (l *Lending) Attend(ctx context.Context, phone *fleet.Phone) {
 			return
 		}
 	}
-	for status, changed := p.WatchStatus(); len(p.holds) == 0 && status.Room <= 0; status, changed = p.WatchStatus() {
+	enrolled, excused := false, false
+	for ctx.Err() == nil {
+		status, changed := p.WatchStatus()
+		if !enrolled && (len(p.holds) > 0 || status.Room > 0) {
+			enrolled = true
+			l.enrol(p)
+		}
+		excused = status.Leaving && (excused || l.excuse(ctx, p, changed))
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return
 		}
 	}
+	if enrolled {
+		l.change(func() { delete(l.events[p.Event.ID].lenders, p.ID) })
+	}
+}
+
+func (l *Lending) enrol(p *lender) {
 	l.change(func() {
 		if l.events[p.Event.ID] == nil {
 			l.events[p.Event.ID] = &event{lenders: map[media.PhoneID]*lender{}}
 		}
 		l.events[p.Event.ID].lenders[p.ID] = p
 	})
-	<-ctx.Done()
-	l.change(func() { delete(l.events[p.Event.ID].lenders, p.ID) })
 }
 
 // reconcile learns what a phone holds, and drops from the catalog what it lacks.

@@ -20,6 +20,7 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/transfer"
+	"hyraxtube/internal/watch"
 )
 
 // Settings say when copies go to phones. A zero duration is the default.
@@ -37,11 +38,15 @@ const DefaultGrace = 30 * time.Second
 
 const defaultPatience = 30 * time.Second
 
-// ServerRack says which items it has no room for.
+// ServerRack is where copies go first.
 type ServerRack interface {
 	Refused(media.Item) bool
 	// Refusals returns a channel that is closed when Refused next changes for an item whose record has not.
 	Refusals() <-chan struct{}
+	// Expects reports whether it is yet to take an item that a phone could send now.
+	Expects(context.Context, media.PhoneID) bool
+	// Doubt has its copy of an item checked, and repaired if it is bad.
+	Doubt(media.ItemID)
 }
 
 // Parts are what lending works with.
@@ -63,6 +68,7 @@ type Lending struct {
 	records  records
 	counters counters
 	figures  atomic.Pointer[Figures] // as of the last pass
+	passes   watch.Value[int64]      // counts them; it changes under mu
 	woken    chan struct{}           // holds a token when a pass is due
 	workers  sync.WaitGroup          // those that passes have started
 

@@ -15,7 +15,7 @@ type offer struct {
 	*lender
 	facts placement.Lender
 	room  int64 // once its sends are over
-	ready int   // of its sends, those that wait only for it
+	ready int   // the weight of the sends that wait only for it
 }
 
 func accessPoint(phone *fleet.Phone) string {
@@ -30,7 +30,7 @@ func (s *survey) gatherOffers() {
 		status, record := p.Status(), s.records.of(id)
 		o := &offer{lender: p, room: status.Room, facts: placement.Lender{
 			Phone: id, AccessPoint: accessPoint(p.Phone), Signal: status.Signal, Battery: status.Battery, Charging: status.Charging,
-			Load: len(p.sends), Faults: record.faultsAt(s.now), LastTurn: record.lastTurn,
+			Load: len(p.sends), Faults: record.faultsAt(s.now), Turns: record.turns, LastTurn: record.lastTurn,
 		}}
 		if !o.facts.Fit() || status.Low() || status.Leaving || status.Withholding != "" || status.Room < 0 ||
 			record.paused(s.now) || record.barred(s.now) || !p.refusal.at.IsZero() || p.call.Err() != nil {
@@ -56,7 +56,7 @@ func (s *survey) gatherOffers() {
 func (s *survey) reserve(o *offer, send *send) {
 	ready := send.loaded.Load() || send.from == ""
 	if ready {
-		o.ready++
+		o.ready += weight(send.item)
 	}
 	if ready || s.now.Sub(send.began) < s.settings.Patience {
 		o.room -= sealed.Size(send.item.Size) - send.held.Load()
@@ -97,7 +97,7 @@ func (o *offer) candidate(item media.ItemID) placement.Lender {
 func (s *survey) accept(id media.PhoneID, shipment *shipment) {
 	o := s.offers[slices.IndexFunc(s.offers, func(o *offer) bool { return o.ID == id })]
 	s.turns++
-	s.records.update(id, func(r *record) { r.lastTurn = s.turns })
-	o.facts.LastTurn, o.facts.Load = s.turns, o.facts.Load+1
+	s.records.update(id, func(r *record) { r.turns, r.lastTurn = r.turns+1, s.turns })
+	o.facts.Turns, o.facts.LastTurn, o.facts.Load = o.facts.Turns+1, s.turns, o.facts.Load+1
 	s.reserve(o, s.startSend(o.lender, shipment))
 }

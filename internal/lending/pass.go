@@ -35,6 +35,7 @@ func (l *Lending) pass(ctx context.Context, now time.Time) (entries int, err err
 	}
 	l.endShipments()
 	l.figures.Store(figures)
+	l.passes.Update(func(n int64) int64 { return n + 1 })
 	return entries, l.recall(ctx, recalls)
 }
 
@@ -44,7 +45,7 @@ type survey struct {
 	*event
 	now      time.Time
 	earlier  map[media.PhoneID]time.Time // the last pass's unreachable
-	fetching map[media.PhoneID]bool      // the phones from which an original is on its way
+	fetching map[media.PhoneID]int       // the weight of the originals that are on their way from each phone
 
 	offers   []*offer
 	roomiest int64                     // the most room that any had as the pass began
@@ -52,11 +53,12 @@ type survey struct {
 }
 
 func (l *Lending) survey(e *event, now time.Time) *survey {
-	s := &survey{Lending: l, event: e, now: now, earlier: e.unreachable, fetching: map[media.PhoneID]bool{}}
+	s := &survey{Lending: l, event: e, now: now, earlier: e.unreachable, fetching: map[media.PhoneID]int{}}
 	s.begun, e.unreachable = map[media.ItemID][]*offer{}, map[media.PhoneID]time.Time{}
+	e.unsettled = map[media.PhoneID]bool{}
 	for _, shipment := range l.shipments {
 		if !shipment.loaded.Load() {
-			s.fetching[shipment.from] = true
+			s.fetching[shipment.from] += weight(shipment.item)
 		}
 	}
 	return s

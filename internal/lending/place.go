@@ -14,7 +14,23 @@ const (
 	// maxSends bounds those that are ready to go to one lender. One whose
 	// original has yet to arrive does not count, or a slow owner could fill it.
 	maxSends = 4
+	// A pass looks at every item, so it must start more than one small file for
+	// each phone. Up to batch of them count as one, if they are within batchBytes.
+	batch      = 16
+	batchBytes = 1 << 20
 )
+
+// weight returns how much of a batch an item is.
+func weight(it media.Item) int { return int(min(1+it.Size*batch/batchBytes, batch)) }
+
+// allows reports whether some batches, of which so much is taken, have room for an
+// item. Half of the shipments are kept for one each, so that a few phones cannot take all.
+func (s *survey) allows(batches, taken int, it media.Item) bool {
+	if len(s.shipments) >= maxShipments/2 {
+		return taken+batch <= batches*batch
+	}
+	return taken+weight(it) <= batches*batch
+}
 
 // need is an item that is short of copies.
 type need struct {
@@ -35,8 +51,14 @@ func (s *survey) place(ctx context.Context) (recalls []recall) {
 			urgent := slices.ContainsFunc(spread.Phones, func(c placement.PhoneCopy) bool { return c.Standing == placement.Leaving })
 			needs = append(needs, need{it, spread, urgent})
 		}
-		if lenders := spread.Recall(replaceable); len(lenders) > 0 {
+		lenders := spread.Recall(replaceable)
+		if len(lenders) > 0 {
 			recalls = append(recalls, recall{it.Item, lenders})
+		}
+		if n := (need{entry: it, spread: spread}); len(lenders) > 0 || replaceable && (s.origin(n) != "" || s.onHub(n)) {
+			for _, c := range spread.Phones {
+				s.unsettled[c.Phone] = true
+			}
 		}
 	}
 	slices.SortFunc(needs, moreDeserving)
@@ -65,8 +87,8 @@ func (s *survey) supply(ctx context.Context, n need) {
 		if missing -= len(shipment.sends); missing <= 0 || shipment.ctx.Err() != nil {
 			return
 		}
-	} else if from = s.origin(n); len(s.shipments) >= maxShipments || from != "" && s.fetching[from] {
-		return // a phone sends one original at a time, so that some are whole if it goes
+	} else if from = s.origin(n); len(s.shipments) >= maxShipments || from != "" && !s.allows(1, s.fetching[from], n.Item) {
+		return // a phone sends one batch at a time, so that some are whole if it goes
 	}
 	atHand := s.onHub(n) || from != ""
 	if shipment != nil {
@@ -74,13 +96,14 @@ func (s *survey) supply(ctx context.Context, n need) {
 	}
 	var candidates []placement.Lender
 	for o := range s.offersFor(n.Item, atHand) {
-		if o.ready < maxSends {
+		if s.allows(maxSends, o.ready, n.Item) {
 			candidates = append(candidates, o.candidate(n.ID))
 		}
 	}
 	for _, id := range placement.Choose(candidates, missing, s.accessPoints(n, shipment)) {
 		if shipment == nil {
-			shipment, s.fetching[from] = s.ship(ctx, n, from), true
+			shipment = s.ship(ctx, n, from)
+			s.fetching[from] += weight(n.Item)
 		}
 		s.accept(id, shipment)
 	}

@@ -30,6 +30,7 @@ type record struct {
 	faults   int
 	latest   time.Time // of the faults
 	barEnds  time.Time
+	turns    int
 	lastTurn int64
 	// audited is when it was last checked, and suspect a copy that it has failed to supply since.
 	audited time.Time

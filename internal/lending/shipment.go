@@ -71,6 +71,7 @@ func (l *Lending) load(s *shipment) (err error) {
 		return err
 	}
 	if s.hashes = sum.Hashes(); s.hashes.Digest(sum.Size()) != s.item.Digest {
+		l.Rack.Doubt(s.item.ID)
 		return fmt.Errorf("the hub's own copy: %w", chunk.ErrMismatch)
 	}
 	return nil

@@ -136,6 +136,9 @@ func routes(phone Phone, clock func() time.Time) http.Handler {
 	if lender, ok := phone.(Lender); ok {
 		routeLoans(mux, lender)
 	}
+	if leaver, ok := phone.(Leaver); ok {
+		routeExcuse(mux, leaver)
+	}
 	return mux
 }
 

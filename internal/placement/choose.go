@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"hyraxtube/internal/media"
@@ -16,6 +17,7 @@ type Lender struct {
 	Charging    bool
 	Load        int   // transfers in progress
 	Faults      int   // of late, and not made up for
+	Turns       int   // how often it has been chosen
 	LastTurn    int64 // higher for a phone that was chosen more recently
 	// Begun means that it holds a part of this very copy.
 	Begun bool
@@ -30,7 +32,8 @@ func (l Lender) Fit() bool { return l.Charging || l.Battery == 0 || l.Battery >=
 
 // cost is in coarse steps, so that many phones tie and take turns.
 func (l Lender) cost() int {
-	cost := 2*l.Load + 3*l.Faults
+	// Each doubling of its turns counts against a phone, or the few fittest would get all.
+	cost := 2*l.Load + 3*l.Faults + 2*bits.Len(uint(max(l.Turns, 0)))
 	switch {
 	case l.Signal < -80:
 		cost += 5
@@ -51,7 +54,8 @@ func (l Lender) cost() int {
 // Choose returns up to n lenders for an item that has copies at the given
 // access points. A phone that keeps failing comes last. Among the rest, an
 // access point with fewer of the item's copies comes first; then a strong
-// signal, a low load and a full battery; then whoever has waited the longest.
+// signal, a low load, a full battery and few turns;
+// then whoever has waited the longest.
 func Choose(lenders []Lender, n int, taken []string) (chosen []media.PhoneID) {
 	copies := map[string]int{}
 	occupy := func(accessPoint string) {

@@ -14,16 +14,17 @@ import (
 func TestEachRuleDecidesBetweenLendersThatAreOtherwiseAlike(t *testing.T) {
 	type lender = placement.Lender
 	for rule, c := range map[string]struct{ worse, better lender }{
-		"another access point":              {lender{AccessPoint: "taken"}, lender{AccessPoint: "free"}},
-		"even with a weak signal":           {lender{AccessPoint: "taken", Signal: -40}, lender{AccessPoint: "free", Signal: -85}},
-		"but not if it keeps failing":       {lender{AccessPoint: "free", Faults: 2}, lender{AccessPoint: "taken"}},
-		"a strong signal":                   {lender{Signal: -78}, lender{Signal: -55}},
-		"a low load":                        {lender{Load: 1}, lender{}},
-		"a full battery":                    {lender{Battery: 40}, lender{Battery: 90}},
-		"a charger":                         {lender{Battery: 40}, lender{Battery: 5, Charging: true}},
-		"no fault":                          {lender{Faults: 1}, lender{}},
-		"its turn, despite a few decibels":  {lender{Signal: -50, LastTurn: 9}, lender{Signal: -58, LastTurn: 3}},
-		"a send to resume, though it broke": {lender{}, lender{Begun: true, Faults: 1, LastTurn: 9}},
+		"another access point":               {lender{AccessPoint: "taken"}, lender{AccessPoint: "free"}},
+		"even with a weak signal":            {lender{AccessPoint: "taken", Signal: -40}, lender{AccessPoint: "free", Signal: -85}},
+		"but not if it keeps failing":        {lender{AccessPoint: "free", Faults: 2}, lender{AccessPoint: "taken"}},
+		"a strong signal":                    {lender{Signal: -78}, lender{Signal: -55}},
+		"a low load":                         {lender{Load: 1}, lender{}},
+		"a full battery":                     {lender{Battery: 40}, lender{Battery: 90}},
+		"a charger":                          {lender{Battery: 40}, lender{Battery: 5, Charging: true}},
+		"few turns, despite a weaker signal": {lender{Signal: -50, Turns: 16}, lender{Signal: -75, Turns: 1}},
+		"no fault":                           {lender{Faults: 1}, lender{}},
+		"its turn, despite a few decibels":   {lender{Signal: -50, LastTurn: 9}, lender{Signal: -58, LastTurn: 3}},
+		"a send to resume, though it broke":  {lender{}, lender{Begun: true, Faults: 1, LastTurn: 9}},
 	} {
 		c.worse.Phone, c.better.Phone = "worse", "better"
 		if got := placement.Choose([]lender{c.worse, c.better}, 1, []string{"taken"}); got[0] != "better" {

@@ -71,12 +71,11 @@ func (s Spread) Recall(replaceable bool) (lenders []media.PhoneID) {
 		surplus++
 	}
 	anchored := s.OnServer || s.count(func(c PhoneCopy) bool { return !c.Lent && c.Standing == Here }) > 0
-	owned := s.OnServer || s.count(func(c PhoneCopy) bool { return !c.Lent }) > 0
 	safe := anchored || s.count(func(c PhoneCopy) bool { return c.Standing == Here }) > 0
 	for _, c := range slices.Backward(s.Phones) {
 		switch {
 		case !c.Lent:
-		case s.Hidden && owned,
+		case s.Hidden && anchored,
 			c.Standing == Unwanted && safe && (s.Short() == 0 || !replaceable),
 			c.Standing != Here && anchored && surplus >= 0:
 			lenders = append(lenders, c.Phone)

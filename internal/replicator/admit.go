@@ -21,6 +21,12 @@ func (r *Replicator) Refusals() <-chan struct{} {
 	return changed
 }
 
+// Expects reports whether the server rack is yet to take an item that a phone could send now.
+func (r *Replicator) Expects(ctx context.Context, phone media.PhoneID) bool {
+	_, sends := r.sender(phone)
+	return sends && (r.Await(ctx) != nil || r.queue.expects(phone))
+}
+
 // barred reports whether an item would not fit even on an empty rack.
 func (r *Replicator) barred(it media.Item) bool { return it.Size > r.room.budget && !it.Uploaded }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"time"
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/fleet"
@@ -39,7 +40,11 @@ func (r *Replicator) giveUp(ctx context.Context, id media.ItemID) error {
 	if !ok || it.Pinned() {
 		return errKept
 	}
+	began := time.Now()
 	if err := r.Transfers.Prove(ctx, witness, it); err != nil {
+		if ctx.Err() == nil {
+			r.spares.passOver(witness.ID, time.Since(began))
+		}
 		slog.DebugContext(ctx, "a server copy stays, as its phone did not prove its own", "item", id, "err", err)
 		return errKept
 	}

@@ -29,6 +29,7 @@ func (r *Replicator) follow(ctx context.Context) {
 				delete(unerased, it.ID)
 			}
 		}
+		r.stirred.Store(new(time.Now()))
 		r.enqueue(ctx, items)
 		for _, it := range items {
 			if r.health.changed(it); it.State == media.Live {

@@ -88,6 +88,20 @@ func (q *queue) offers(sender func(media.PhoneID) (*fleet.Phone, bool)) (offers 
 	return offers, wait
 }
 
+// expects reports whether a phone holds an item that does not wait for room.
+func (q *queue) expects(phone media.PhoneID) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if l := q.lines[phone]; l != nil {
+		for _, e := range l.entries {
+			if !e.parked {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // phones counts the lines.
 func (q *queue) phones() int {
 	q.mu.Lock()

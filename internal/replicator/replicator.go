@@ -10,6 +10,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hyraxtube/internal/catalog"
@@ -70,6 +71,7 @@ type Replicator struct {
 	spares   spares
 	health   *health
 	counts   counts
+	stirred  atomic.Pointer[time.Time] // when an item last changed, or a server copy was opened
 
 	mu      sync.Mutex                          // guards storing
 	storing map[media.ItemID]context.CancelFunc // cuts short the wait for the rack
@@ -83,6 +85,7 @@ func New(ctx context.Context, parts Parts, policy Policy) (*Replicator, error) {
 		room: newRoom(parts.Catalog, policy.Budget), storing: map[media.ItemID]context.CancelFunc{},
 	}
 	r.featured.events = map[media.EventID]map[media.ItemID]*feature{}
+	r.stirred.Store(new(time.Now()))
 	r.Transfers.ServerRead = r.serverRead
 
 	inDemand, demandErr := r.Catalog.ItemsInDemand(ctx)

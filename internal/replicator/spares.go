@@ -20,6 +20,19 @@ type spares struct {
 	mu      sync.Mutex         // guards what follows
 	copies  []placement.Stored // the coldest first; never changed in place
 	expires time.Time
+
+	unproven sync.Map // says until when each phone that failed to prove a copy is not asked for another
+}
+
+// passOver keeps a phone that stalls on every proof from holding up all evictions,
+// and with them every copy that waits for room. It can waste a hundredth of the time.
+func (s *spares) passOver(phone media.PhoneID, wasted time.Duration) {
+	s.unproven.Store(phone, time.Now().Add(100*wasted))
+}
+
+func (s *spares) passedOver(phone media.PhoneID) bool {
+	until, failed := s.unproven.Load(phone)
+	return failed && time.Now().Before(until.(time.Time))
 }
 
 // spareCopies returns the copies that might be evicted, the coldest first.
@@ -99,10 +112,10 @@ func (r *Replicator) keeps(ctx context.Context, from records, id media.EventID) 
 }
 
 // stayingHolder returns a phone of its owner's that has an item, could send it
-// now, and shows no sign of going.
+// now, shows no sign of going, and has not just failed a proof.
 func (r *Replicator) stayingHolder(it media.Item) (*fleet.Phone, bool) {
 	for _, id := range it.Holders() {
-		if phone, ok := r.sender(id); ok && !going(phone) {
+		if phone, ok := r.sender(id); ok && !going(phone) && !r.spares.passedOver(id) {
 			return phone, true
 		}
 	}

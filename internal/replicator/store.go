@@ -35,12 +35,12 @@ func (r *Replicator) storeWhole(ctx context.Context) {
 		var stores errgroup.Group
 		stores.SetLimit(maxStores)
 		for _, id := range whole {
-			stores.Go(func() error {
-				if e, ok := r.queue.claim(id); ok {
+			if e, ok := r.queue.claim(id); ok {
+				stores.Go(func() error {
 					r.queue.finish(e, r.try(ctx, id, airtime.Background))
-				}
-				return nil
-			})
+					return nil
+				})
+			}
 		}
 		_ = stores.Wait() // try has logged each failure
 		select {

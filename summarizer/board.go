@@ -13,9 +13,10 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// How many of each the board remembers.
+// How many of each the board remembers. Attempts are kept for each job, or one
+// survey of a large crowd would wipe out the rest.
 const (
-	keptAttempts = 2000
+	keptAttempts = 500
 	keptRuns     = 20
 )
 
@@ -70,7 +71,7 @@ type Tally struct {
 type Board struct {
 	mu       sync.Mutex // guards what follows
 	running  map[*Attempt]bool
-	attempts []Attempt // that have ended, in that order
+	attempts map[string][]Attempt // by job: those that have ended, in that order
 	runs     []Run
 	tallies  map[Kind]Tally
 }
@@ -86,7 +87,7 @@ type Progress struct {
 func (b *Board) Progress() Progress {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	p := Progress{Attempts: slices.Clone(b.attempts), Runs: slices.Clone(b.runs), Tallies: maps.Clone(b.tallies)}
+	p := Progress{Attempts: slices.Concat(slices.Collect(maps.Values(b.attempts))...), Runs: slices.Clone(b.runs), Tallies: maps.Clone(b.tallies)}
 	for a := range b.running {
 		p.Attempts = append(p.Attempts, *a)
 	}
@@ -99,7 +100,7 @@ func (b *Board) begin(a Attempt) (end func(_ Ending, bytes int)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.running == nil {
-		b.running, b.tallies = map[*Attempt]bool{}, map[Kind]Tally{}
+		b.running, b.attempts, b.tallies = map[*Attempt]bool{}, map[string][]Attempt{}, map[Kind]Tally{}
 	}
 	a.Began, a.Ending, b.running[&a] = cmp.Or(a.Began, time.Now()), Running, true
 	return func(ending Ending, bytes int) {
@@ -107,7 +108,7 @@ func (b *Board) begin(a Attempt) (end func(_ Ending, bytes int)) {
 		defer b.mu.Unlock()
 		delete(b.running, &a)
 		a.Ended, a.Ending = time.Now(), ending
-		b.attempts = keepLatest(append(b.attempts, a), keptAttempts)
+		b.attempts[a.Job] = keepLatest(append(b.attempts[a.Job], a), keptAttempts)
 		kind := Kind{a.Job, catalog.OnHub(a.Site), ending}
 		t := b.tallies[kind]
 		b.tallies[kind] = Tally{t.Attempts + 1, t.Time + a.Ended.Sub(a.Began), t.Bytes + int64(bytes)}

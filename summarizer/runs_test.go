@@ -49,11 +49,12 @@ func TestARunEndsWithoutThePhonesThatItLacks(t *testing.T) {
 func TestTheBoardForgetsOldAttemptsButCountsThem(t *testing.T) {
 	var board Board
 	board.begin(Attempt{Job: "long", Site: "a"})
+	board.begin(Attempt{Job: "rare"})(Done, 1)
 	for range keptAttempts + 5 {
 		board.begin(Attempt{Job: "short"})(Done, 3)
 	}
 	p := board.Progress()
-	if len(p.Attempts) != keptAttempts+1 || p.Attempts[0].Ending != Running {
+	if len(p.Attempts) != keptAttempts+2 || p.Attempts[0].Ending != Running {
 		t.Errorf("it shows %d attempts, and the first is %+v", len(p.Attempts), p.Attempts[0])
 	}
 	if got := p.Tallies[Kind{"short", true, Done}]; got.Attempts != keptAttempts+5 || got.Bytes != 3*(keptAttempts+5) {

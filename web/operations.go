@@ -14,7 +14,8 @@ import (
 
 // The page shows the head of each list; the API has the whole.
 const (
-	shownRows = 50
+	shownRows = 12
+	rackRows  = 100 // once it is narrowed to one access point
 	shownRuns = 5
 )
 
@@ -36,12 +37,21 @@ func first[T any](rows []T, n int) shown[T] {
 	return shown[T]{rows[:n], len(rows) - n}
 }
 
-func (p operationsPage) ShownPhones() shown[operations.Phone] { return first(p.Phones, shownRows) }
-func (p operationsPage) ShownTransfers() shown[operations.Transfer] {
-	return first(p.Transfers, shownRows/2)
+func (p operationsPage) rows() int {
+	if p.Rack != "" {
+		return rackRows
+	}
+	return shownRows
 }
-func (p operationsPage) ShownBacklog() shown[operations.Owed] { return first(p.Jobs.Backlog, 10) }
-func (p operationsPage) ShownRuns() []operations.Run          { return first(p.Jobs.Runs, shownRuns).Rows }
+
+func (p operationsPage) ShownPhones() shown[operations.Phone] { return first(p.Phones, p.rows()) }
+func (p operationsPage) ShownTransfers() shown[operations.Transfer] {
+	return first(p.Transfers, p.rows())
+}
+func (p operationsPage) ShownBacklog() shown[operations.Owed] {
+	return first(p.Jobs.Backlog, shownRows)
+}
+func (p operationsPage) ShownRuns() []operations.Run { return first(p.Jobs.Runs, shownRuns).Rows }
 
 func (operationsPage) Lacks(r operations.Run) shown[operations.Lack] {
 	lacks := first(r.Lacks, 5)
@@ -72,7 +82,7 @@ func lasting(d time.Duration) string {
 	switch {
 	case d < time.Second:
 		return fmt.Sprint(d.Milliseconds(), " ms")
-	case d < 100*time.Second:
+	case d <= chartSpan:
 		return fmt.Sprintf("%.3g s", d.Seconds())
 	}
 	return roughly(d)

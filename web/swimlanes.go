@@ -12,7 +12,7 @@ import (
 const (
 	// chartSpan is the most time that a chart covers, back from its job's latest work.
 	chartSpan  = 2 * time.Minute
-	chartLanes = 16
+	chartLanes = 10
 	// thinnestBar is in percent of the chart, since most maps take milliseconds.
 	thinnestBar = 0.4
 )
@@ -63,7 +63,7 @@ func chartJob(attempts []operations.Attempt, now time.Time) swimlanes {
 		bySite[a.Site] = lane{a.Site, append(l.Bars, mapBar{a, left, max(position(a.Ended)-left, thinnestBar), lasting(took)}), l.busy + took}
 	}
 	lanes := slices.SortedFunc(maps.Values(bySite), func(a, b lane) int {
-		if a.Phone == "" || b.Phone == "" {
+		if (a.Phone == "") != (b.Phone == "") {
 			return cmp.Compare(a.Phone, b.Phone)
 		}
 		return cmp.Or(cmp.Compare(b.busy, a.busy), cmp.Compare(a.Phone, b.Phone))

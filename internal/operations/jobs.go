@@ -19,7 +19,7 @@ const namedLacks = 100
 type Jobs struct {
 	Backlog  []Owed    `json:"backlog" doc:"The sites with tasks, the longest list first"`
 	Runs     []Run     `json:"runs" doc:"The last 20 that had work, the latest first"`
-	Attempts []Attempt `json:"attempts" doc:"The last 2000 maps, in the order in which they began"`
+	Attempts []Attempt `json:"attempts" doc:"The last 500 maps of each job, in the order in which they began"`
 	// RunsEnded counts from the hub's start, as do the tallies.
 	RunsEnded int                                  `json:"runs_ended"`
 	tallies   map[summarizer.Kind]summarizer.Tally // for the metrics

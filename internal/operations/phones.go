@@ -123,5 +123,5 @@ func median(phones []Phone, figure func(Phone) int) int {
 		return 0
 	}
 	slices.Sort(known)
-	return known[len(known)/2]
+	return known[(len(known)-1)/2] // of two in the middle, the worse
 }

@@ -49,8 +49,8 @@ export class Venue {
     return dir;
   }
 
-  createEvent(name = "Cup final"): Promise<Event> {
-    return this.api("/events", { name, zone: ZONE, start: minutesAgo(120) });
+  createEvent(name = "Cup final", settings: object = {}): Promise<Event> {
+    return this.api("/events", { name, zone: ZONE, start: minutesAgo(120), ...settings });
   }
 
   async items(event: Event): Promise<Item[]> {

@@ -27,6 +27,7 @@ const STEPS: Record<string, number[]> = {
 };
 
 const figure = (n: number) => n.toLocaleString("en", { maximumFractionDigits: 1 }).replace("-", "−");
+const measure = (n: number, unit = "") => `${figure(n)} ${unit}`.replace(" %", "%");
 
 /** The crowd maps, as layers on the search's map. They follow its time, and sum up its circle. */
 export class CrowdLayers {
@@ -79,7 +80,7 @@ export class CrowdLayers {
         southWest: cell.south_west,
         northEast: cell.north_east,
         shade: steps.filter((step) => sign * cell.mean >= sign * step).length,
-        label: `${figure(cell.mean)} ${crowd?.unit}`,
+        label: measure(cell.mean, crowd?.unit),
       })),
     );
     this.summary.textContent = summary;
@@ -92,5 +93,5 @@ export class CrowdLayers {
 
 function describe({ count, mean, min, max, unit }: Crowd, where: string): string {
   if (!count) return `${where}, no square had readings from five phones in one minute of this time.`;
-  return `${where}: ${figure(mean)} ${unit} on average, from ${figure(min)} to ${figure(max)}, in ${figure(count)} readings.`;
+  return `${where}: ${measure(mean, unit)} on average, from ${figure(min)} to ${figure(max)}, in ${figure(count)} readings.`;
 }

@@ -55,7 +55,8 @@ func BenchmarkHub(b *testing.B) {
 		b.Run(fmt.Sprint(n, "-items"), func(b *testing.B) {
 			data, figures := b.TempDir(), map[string]float64{}
 			var hub programs.Hub
-			start := func() { hub = programs.StartHub(b, data, "--summarize-every", "2s") }
+			// The clips have no bytes, so the hub must not try to copy the moments' best angles.
+			start := func() { hub = programs.StartHub(b, data, "--summarize-every", "2s", "--rack-budget", "0") }
 			figures["s-first-start"] = seconds(start)
 			event := hub.CreateEvent(nil)
 			guest := hub.Join(event, "North stand")

@@ -174,6 +174,23 @@ func TestACutShowsAndSoundsAsItsShotsSay(t *testing.T) {
 	checkSound(t, sound, 0, 6)
 }
 
+func TestALongShotHasNoSeamBetweenItsPieces(t *testing.T) {
+	t.Parallel()
+	r := newCuttingRoom(t)
+	r.film("Ana", slate{hue: 64, offset: -0.25, seconds: 11.5, size: "36:64", rate: 24}.write(t), -0.25, strings.Repeat("9", 12))
+	id := r.make()
+	r.expect(id, "ready A:0")
+	frames, _ := decode(t, r.save(r.content(id)))
+	if len(frames) != 11*24 {
+		t.Fatalf("%d frames", len(frames))
+	}
+	for i, f := range frames {
+		if math.Abs(float64(i)/24-f.second()) > 0.03 {
+			t.Errorf("frame %d has the time %.2f", i, f.second())
+		}
+	}
+}
+
 func TestACutTonesDownHDRAsARenditionDoes(t *testing.T) {
 	t.Parallel()
 	r := newCuttingRoom(t)

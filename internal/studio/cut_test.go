@@ -48,15 +48,16 @@ func TestEveryoneSeenOrHeardIsCredited(t *testing.T) {
 		items = append(items, media.Item{ID: media.ItemID(name), Audience: media.Audience{Owner: media.GuestID(name)}, GuestName: name})
 	}
 	var credits [][]string
+	brief, long := media.Stretch{Out: longestPiece}, media.Stretch{Out: longestPiece + time.Second}
 	for _, p := range piecesOf(media.Cut{Scenes: []media.Scene{
-		{Name: "Goal", Shots: []media.Shot{{Item: "a"}, {Item: "b"}}, Sound: []media.Shot{{Item: "b"}, {Item: "c"}}},
-		{Shots: []media.Shot{{Item: "c"}}, Sound: []media.Shot{{Item: "c"}}},
+		{Name: "Goal", Shots: []media.Shot{{Item: "a", Stretch: long}, {Item: "b", Stretch: brief}}, Sound: []media.Shot{{Item: "b"}, {Item: "c"}}},
+		{Shots: []media.Shot{{Item: "c", Stretch: brief}}, Sound: []media.Shot{{Item: "c"}}},
 	}}, items) {
 		if !p.sound {
 			credits = append(credits, p.credits)
 		}
 	}
-	if got := fmt.Sprint(credits); got != "[[Goal a Sound: c] [b] [c]]" {
+	if got := fmt.Sprint(credits); got != "[[Goal a Sound: c] [a] [b] [c]]" {
 		t.Error(got)
 	}
 }

@@ -17,9 +17,8 @@ const (
 	cutUrgency = airtime.Viewer
 	// fetchedAtOnce is how many clips a cut reads at a time.
 	fetchedAtOnce = 4
-	// A shot is rehearsed a slice at a time, to show progress, and for a little
-	// longer than it runs, since a decoder reads ahead.
-	slice, readAhead = 10 * time.Second, 400 * time.Millisecond
+	// A piece is rehearsed for a little longer than it runs, since a decoder reads ahead.
+	readAhead = 400 * time.Millisecond
 )
 
 // fetch makes the pieces of sound, which take next to no work, and brings the
@@ -70,10 +69,7 @@ func (c *cutting) fetchClip(ctx context.Context, own, all []*piece) error {
 			case p.plan.video == nil:
 				err = errNoTrack
 			case onPhone:
-				for from := p.In; from < p.Out && err == nil; from += slice {
-					progress(from - p.In)
-					err = rehearse(ctx, src, Order{Item: it, From: from, To: min(from+slice, p.Out) + readAhead})
-				}
+				err = rehearse(ctx, src, Order{Item: it, From: p.In, To: p.Out + readAhead})
 			}
 			if err != nil {
 				return err

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"hyraxtube/internal/media"
 )
 
-// piece is a shot's picture with its credits, or a stretch of sound.
+// longestPiece bounds a piece of picture, and so how long a cut keeps the wall's excerpts waiting.
+const longestPiece = 10 * time.Second
+
+// piece is some or all of a shot's picture with its credits, or a stretch of sound.
 type piece struct {
 	media.Shot
 	item    media.Item
@@ -40,7 +44,11 @@ func piecesOf(cut media.Cut, items []media.Item) (pieces []*piece) {
 		opening, credited := len(pieces), map[media.GuestID]bool{}
 		for _, shot := range scene.Shots {
 			it := byID[shot.Item]
-			pieces, credited[it.Owner] = append(pieces, &piece{Shot: shot, item: it, scene: i, credits: []string{it.GuestName}}), true
+			credited[it.Owner] = true
+			for part := shot; part.In < shot.Out; part.In, part.At = part.Out, part.End() {
+				part.Out = min(part.In+longestPiece, shot.Out)
+				pieces = append(pieces, &piece{Shot: part, item: it, scene: i, credits: []string{it.GuestName}})
+			}
 		}
 		var heard []string
 		for _, shot := range scene.Sound {

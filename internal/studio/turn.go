@@ -7,7 +7,7 @@ import (
 )
 
 // inTurn calls work, which makes so much video on so many threads, when an
-// excerpt of that length would have its turn. A cut asks once for each shot, so
+// excerpt of that length would have its turn. A cut asks once for each piece, so
 // it holds up the wall and the viewers for no longer than one.
 func (s *Studio) inTurn(ctx context.Context, length time.Duration, work func(ctx context.Context, threads int) error) error {
 	j := newJob(Order{To: length})

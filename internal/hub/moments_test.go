@@ -3,6 +3,7 @@ package hub_test
 import (
 	"math"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -187,6 +188,38 @@ func TestAnImpossibleSignatureLeavesAClipUnaligned(t *testing.T) {
 	for _, name := range []string{"overlong", "garbled"} {
 		if got := guest.Angles(a)[name]; got.Aligned || got.Offset != 1 {
 			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestTheClipOfAPhoneWithoutFFmpegAlignsOnceTheHubHasIt(t *testing.T) {
+	r, _ := newTerrace(t, hub.Config{})
+	guest, a := r.film("a", r.take(0, 6, 0))
+	_, b := r.publish(hubtest.ReadFile(t, r.take(2, 8, +3).Write(t, "b", soundtest.Codecs[1], kickOff)))
+	if got := guest.Angles(a)[b.Name]; b.OnServer() || got.Aligned || got.Offset != 5 {
+		t.Errorf("while it is on %s: %+v", b.Racks(), got)
+	}
+	guest.Send(http.MethodPost, b.Path()+"/want", nil).Expect(http.StatusOK)
+	awaitAligned(guest, a, b.Name, 2)
+}
+
+func TestTheBestAngleOfAMomentGainsAServerCopy(t *testing.T) {
+	if os.Getenv("HYRAX_SOAK") == "" {
+		t.Skip("a best angle takes 20 s to settle; set HYRAX_SOAK=1")
+	}
+	r, _ := newTerrace(t, hub.Config{})
+	film := func(name string, take soundtest.Take, codec soundtest.Codec) hubtest.Item {
+		f := hubtest.ReadFile(t, take.Write(t, name, codec, kickOff))
+		f.Summaries = map[string][]byte{jobs.Sound: take.Signature()}
+		_, it := r.publish(f)
+		return it
+	}
+	others := []hubtest.Item{film("a", r.take(0, 6, 0), soundtest.Codecs[1]), film("b", r.take(1, 7, 0), soundtest.Codecs[1])}
+	video := film("video", r.take(1, 6, +2), soundtest.Codecs[0])
+	r.Await(video, "it has a server copy", hubtest.Item.OnServer)
+	for _, it := range others {
+		if got := r.Get(it.Path()).Item(); got.OnServer() {
+			t.Errorf("%s was copied too", got.Name)
 		}
 	}
 }

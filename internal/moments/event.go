@@ -8,10 +8,8 @@ import (
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/montage/align"
 )
-
-// fewLinks is the number under which a clip that loses a link looks for others.
-const fewLinks = 3
 
 // event holds an event's clips, and the moments last found among them.
 type event struct {
@@ -23,7 +21,7 @@ type event struct {
 	byID    map[media.ItemID]*clip // nil until it is loaded
 	byStart []*clip
 	longest time.Duration
-	queue   []*clip // to be matched, unless they are no longer waiting
+	queue   queue // to be matched, unless they are no longer waiting
 	// version rises with each change that bears on moments. Those found before
 	// the version withdrawn may tell of an item that is no longer to be seen.
 	version, withdrawn int64
@@ -128,7 +126,7 @@ func (e *event) withdraw(c *clip) {
 	e.version++
 	e.withdrawn = e.version
 	for _, l := range c.links {
-		if l.to.openLinks() < fewLinks {
+		if l.to.openLinks() < align.EnoughLinks {
 			e.enqueue(l.to)
 		}
 	}
@@ -143,7 +141,8 @@ func (e *event) touch(c *clip) {
 
 func (e *event) enqueue(c *clip) {
 	if c.heard && !c.waiting {
-		c.waiting, e.queue = true, append(e.queue, c)
+		c.waiting = true
+		e.queue.push(c)
 	}
 }
 
@@ -177,7 +176,7 @@ func (e *event) near(f facts, margin time.Duration, admit func(*clip) bool) (cli
 func (e *event) due() (at time.Time, unfinished bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if len(e.queue) > 0 {
+	if !e.queue.empty() {
 		return time.Now(), true
 	}
 	return e.rested, e.view.version < e.version

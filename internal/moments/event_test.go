@@ -126,3 +126,22 @@ func BenchmarkSurvey(b *testing.B) {
 		})
 	}
 }
+
+func TestOneGuestsFloodDoesNotKeepOthersWaiting(t *testing.T) {
+	e := newEvent()
+	for n := range 1000 {
+		e.update(video(n, 0, 0, time.Minute), true)
+	}
+	e.update(video(1000, 1, 0, time.Minute), true)
+	batch := e.takeWaiting()
+	if !slices.Contains(batch, e.byID["1000"]) {
+		t.Error("the other guest's clip is not in the first batch")
+	}
+	taken := 0
+	for ; len(batch) > 0; batch = e.takeWaiting() {
+		taken += len(batch)
+	}
+	if taken != 1001 {
+		t.Errorf("%d clips were taken", taken)
+	}
+}

@@ -33,8 +33,8 @@ func (f *Finder) match(ctx context.Context, e *event) error {
 func (e *event) takeWaiting() (batch []*clip) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for ; len(e.queue) > 0 && len(batch) < matchBatch; e.queue = e.queue[1:] {
-		if c := e.queue[0]; c.waiting {
+	for !e.queue.empty() && len(batch) < matchBatch {
+		if c := e.queue.pop(); c.waiting {
 			c.waiting, batch = false, append(batch, c)
 		}
 	}
@@ -60,23 +60,14 @@ func (f *Finder) matchAll(ctx context.Context, e *event, batch []*clip) (err err
 
 func (f *Finder) matchOne(ctx context.Context, e *event, c *clip) (catalog.Matches, error) {
 	e.mu.Lock()
-	own := c.facts
-	// The two are chosen apart, so that what few may see takes no place from the rest.
-	partners := append(e.partners(c, true), e.partners(c, false)...)
+	own, open, closed := c.facts, e.partners(c, true), e.partners(c, false)
 	e.mu.Unlock()
 
-	ids := []media.ItemID{own.id}
-	for _, p := range partners {
-		ids = append(ids, p.id)
-	}
-	sounds, err := f.catalog.Summaries(ctx, jobs.Sound, ids)
-	if err != nil {
-		return catalog.Matches{}, err
-	}
+	// The two are matched apart, so that what few may see takes no place from the rest.
 	lags := map[media.ItemID]time.Duration{}
-	for _, p := range partners {
-		if lag, ok := align.Match(own.from(own.start), p.from(own.start), sounds[own.id], sounds[p.id]); ok {
-			lags[p.id] = lag
+	for _, partners := range [][]facts{open, closed} {
+		if err := f.compare(ctx, own, partners, lags); err != nil {
+			return catalog.Matches{}, err
 		}
 	}
 
@@ -89,6 +80,29 @@ func (f *Finder) matchOne(ctx context.Context, e *event, c *clip) (catalog.Match
 		lags[l.to.id] = l.lag
 	}
 	return catalog.Matches{Item: own.id, Open: own.open(), Lags: lags}, nil
+}
+
+// compare adds to lags how long after a clip those of its partners began that sound like it.
+func (f *Finder) compare(ctx context.Context, own facts, partners []facts, lags map[media.ItemID]time.Duration) error {
+	if len(partners) == 0 {
+		return nil
+	}
+	ids := []media.ItemID{own.id}
+	for _, p := range partners {
+		ids = append(ids, p.id)
+	}
+	sounds, err := f.catalog.Summaries(ctx, jobs.Sound, ids)
+	if err != nil {
+		return err
+	}
+	heard := make([]align.Heard, len(partners))
+	for i, p := range partners {
+		heard[i] = align.Heard{Clip: p.from(own.start), Sound: sounds[p.id]}
+	}
+	for i, lag := range align.Match(align.Heard{Clip: own.from(own.start), Sound: sounds[own.id]}, heard) {
+		lags[partners[i].id] = lag
+	}
+	return nil
 }
 
 // partners chooses whom to match a clip with, among the clips that are open or those that are not.

@@ -14,13 +14,19 @@ import (
 	"hyraxtube/internal/montage/sound/soundtest"
 )
 
-const within = 40 * time.Millisecond
+// The target is for so many per cent of overlapping pairs to align within so long.
+const target, within = 95, 40 * time.Millisecond
 
 // heard is a take as the hub knows it, beside the truth.
 type heard struct {
-	align.Clip
-	sound sound.Signature
+	align.Heard
 	truth time.Duration
+}
+
+// match is what the hub makes of two takes with no third.
+func match(a, b heard) (lag time.Duration, ok bool) {
+	lag, ok = align.Match(a.Heard, []align.Heard{b.Heard})[0]
+	return lag, ok
 }
 
 // share counts how often something happened.
@@ -45,13 +51,19 @@ func (s score) String() string {
 	return fmt.Sprintf("right %v, wrong %v, right alone %v, unrelated matched %v", s.right, s.wrong, s.alone, s.unrelated)
 }
 
+func (s *score) join(other score) {
+	for to, from := range map[*share]share{&s.right: other.right, &s.wrong: other.wrong, &s.alone: other.alone, &s.unrelated: other.unrelated} {
+		to.did, to.of = to.did+from.did, to.of+from.of
+	}
+}
+
 func (s *score) add(scenes [][]heard) {
 	for n, takes := range scenes {
 		s.addCrowd(takes)
 		for _, a := range takes {
 			for _, b := range scenes[(n+1)%len(scenes)] {
 				if align.Overlap(a.Clip, b.Clip) > 0 {
-					_, matched := align.Match(a.Clip, b.Clip, a.sound, b.sound)
+					_, matched := match(a, b)
 					s.unrelated.count(matched)
 				}
 			}
@@ -61,19 +73,20 @@ func (s *score) add(scenes [][]heard) {
 
 func (s *score) addCrowd(takes []heard) {
 	var clips []align.Clip
+	var earlier []align.Heard
 	var links []align.Link
 	overlap := func(a, b heard) time.Duration { return min(a.truth+a.Length, b.truth+b.Length) - max(a.truth, b.truth) }
 	for i, a := range takes {
-		for j, b := range takes[:i] {
-			lag, ok := align.Match(a.Clip, b.Clip, a.sound, b.sound)
-			if ok {
-				links = append(links, align.Link{A: i, B: j, Lag: lag})
-			}
+		for j, lag := range align.Match(a.Heard, earlier) {
+			links = append(links, align.Link{A: i, B: j, Lag: lag})
+		}
+		for _, b := range takes[:i] {
 			if overlap(a, b) >= 3*time.Second {
+				lag, ok := match(a, b)
 				s.alone.count(ok && (lag-b.truth+a.truth).Abs() <= within)
 			}
 		}
-		clips = append(clips, a.Clip)
+		clips, earlier = append(clips, a.Clip), append(earlier, a.Heard)
 	}
 	places := align.Solve(clips, links)
 	for i, a := range takes {
@@ -92,11 +105,11 @@ func (s *score) addCrowd(takes []heard) {
 func hear(t *testing.T, takes []soundtest.Take, coded bool) []heard {
 	all := make([]heard, len(takes))
 	for i, take := range takes {
-		all[i] = heard{Clip: align.Clip{Guest: media.GuestID(fmt.Sprint(i)), Clock: take.Clock, Length: take.Length()}, truth: take.Start}
+		all[i].Clip, all[i].truth = align.Clip{Guest: media.GuestID(fmt.Sprint(i)), Clock: take.Clock, Length: take.Length()}, take.Start
 		if coded {
-			all[i].sound = listen(t, take.Write(t, "take", soundtest.Codecs[i%len(soundtest.Codecs)], time.Now()))
+			all[i].Sound = listen(t, take.Write(t, "take", soundtest.Codecs[i%len(soundtest.Codecs)], time.Now()))
 		} else {
-			all[i].sound = take.Signature()
+			all[i].Sound = take.Signature()
 		}
 	}
 	return all
@@ -131,22 +144,20 @@ func crowds(t *testing.T, kind soundtest.Kind, first uint64, count int, coded bo
 func soaking() bool { return os.Getenv("HYRAX_SOAK") != "" }
 
 func TestScenesThatNothingWasTunedOnAlign(t *testing.T) {
-	// The target is for all fifty scenes. In ten, one stray clip moves the share by
-	// three points, so they only guard against a fall.
-	count, least, total := 2, 90.0, score{}
+	count, total := 2, score{}
 	if soaking() {
-		count, least = 10, 95
+		count = 10
 	}
 	for i, kind := range soundtest.HeldOut {
 		var s score
 		scenes := crowds(t, kind, soundtest.HeldOutSeed+uint64(100*i), count, soaking())
 		s.add(scenes)
-		total.add(scenes)
+		total.join(s)
 		t.Logf("%-10s %v", kind.Name, s)
 	}
 	t.Logf("%-10s %v", "all", total)
-	if total.right.percent() < least || total.unrelated.percent() >= 1 {
-		t.Errorf("want %v%% right, and under 1%% of unrelated pairs matched: %v", least, total)
+	if total.right.percent() < target || total.unrelated.percent() >= 1 {
+		t.Errorf("want %v%% right, and under 1%% of unrelated pairs matched: %v", target, total)
 	}
 }
 

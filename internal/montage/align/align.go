@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/montage/sound"
 )
 
 const (
@@ -38,13 +37,6 @@ type Place struct {
 	// Group is the same for clips that are aligned with each other. It is 0 for
 	// one that is aligned with none, which keeps its clock's time.
 	Group int
-}
-
-// Match returns how long after a clip b began, if their sounds tell.
-func Match(a, b Clip, soundA, soundB sound.Signature) (lag time.Duration, ok bool) {
-	byClock := b.Clock - a.Clock
-	m := sound.Compare(soundA, soundB, byClock-Slack, byClock+Slack)
-	return m.Lag, m.Sure()
 }
 
 // Solve places clips, which come in the order of their publication.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/montage/sound"
 )
 
 const s = time.Second
@@ -109,5 +110,20 @@ func TestPartners(t *testing.T) {
 	got := slices.Sorted(slices.Values(Partners(Clip{Guest: "new", Length: 20 * s}, candidates)))
 	if want := []int{500, 501, 502, 503, 504, 505, 506, 507, 508, 509, 510}; len(slices.Compact(got)) != partnersPerMinute || !slices.Equal(got[len(got)-len(want):], want) {
 		t.Errorf("got %v, want %d that end with %v", got, partnersPerMinute, want)
+	}
+}
+
+func TestALongClipIsMatchedOnlyWhereItWasHeard(t *testing.T) {
+	long := Clip{Guest: "tripod", Length: 2 * time.Hour}
+	var short []Candidate
+	for at := time.Duration(0); at < long.Length; at += 20 * time.Second {
+		short = append(short, Candidate{Clip: Clip{Guest: media.GuestID(at.String()), Clock: at, Length: 10 * time.Second}})
+	}
+	chosen := Partners(long, short)
+	if last := short[slices.Max(chosen)].Clock; len(chosen) != 54 || last > sound.MaxLength+Slack {
+		t.Errorf("%d partners, the last at %v", len(chosen), last)
+	}
+	if got := Partners(short[100].Clip, []Candidate{{Clip: long}}); len(got) != 0 {
+		t.Errorf("a clip at %v is matched with it", short[100].Clock)
 	}
 }

@@ -16,8 +16,8 @@ import (
 
 // Each real recording of three seconds or more is a scene, of which six phones
 // take two thirds each. The recordings are short, and mostly wind and the hum of
-// a room, so the generated scenes' noise drowns them. They are tried with less
-// of it too, and at every level a clip had better be unaligned than misplaced.
+// a room. They must meet the target with 15 dB less noise than the generated
+// scenes have. With all of it they miss the target, and must not be misplaced.
 func TestRealSoundAligns(t *testing.T) {
 	paths, _ := filepath.Glob(mediatest.Corpus(t, "media", "*"))
 	if !soaking() {
@@ -41,8 +41,11 @@ func TestRealSoundAligns(t *testing.T) {
 		var s score
 		s.add(scenes)
 		t.Logf("%d recordings, %v dB less noise: %v", len(scenes), less, s)
-		if s.right.did == 0 || s.wrong.percent() > 5 || s.unrelated.percent() >= 1 {
-			t.Errorf("with %v dB less noise, nothing aligns or too much does", less)
+		if less > 0 && s.right.percent() < target {
+			t.Errorf("with %v dB less noise, want %v%% right", less, target)
+		}
+		if s.wrong.percent() >= 1 || s.unrelated.percent() >= 1 {
+			t.Errorf("with %v dB less noise, want under 1%% misplaced, and under 1%% of unrelated pairs matched", less)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/montage/sound"
 )
 
 const (
@@ -28,14 +29,21 @@ func Overlap(a, b Clip) time.Duration {
 	return min(a.Clock+a.Length, b.Clock+b.Length) - max(a.Clock, b.Clock)
 }
 
+// audible returns as much of a clip as its signature covers.
+func (c Clip) audible() Clip {
+	c.Length = min(c.Length, sound.MaxLength)
+	return c
+}
+
 // Partners returns the indexes of the candidates to match a clip with. It takes
 // in turn the one that overlaps most, which is likeliest to match; the one with
 // the fewest links, which may have no other chance; and any, which joins groups.
 // No guest gets a second place until all have had a first.
 func Partners(c Clip, candidates []Candidate) (chosen []int) {
 	var near []int
+	overlaps := make([]time.Duration, len(candidates))
 	for i, other := range candidates {
-		if Overlap(c, other.Clip) > -Slack {
+		if overlaps[i] = Overlap(c.audible(), other.audible()); overlaps[i] > -Slack {
 			near = append(near, i)
 		}
 	}
@@ -43,9 +51,7 @@ func Partners(c Clip, candidates []Candidate) (chosen []int) {
 	if len(near) <= limit {
 		return near
 	}
-	slices.SortStableFunc(near, func(a, b int) int {
-		return cmp.Compare(Overlap(c, candidates[b].Clip), Overlap(c, candidates[a].Clip))
-	})
+	slices.SortStableFunc(near, func(a, b int) int { return cmp.Compare(overlaps[b], overlaps[a]) })
 	lonely, shuffled := slices.Clone(near), slices.Clone(near)
 	slices.SortStableFunc(lonely, func(a, b int) int { return candidates[a].Links - candidates[b].Links })
 	rand.New(rand.NewPCG(uint64(c.Clock), uint64(c.Length))).Shuffle(len(shuffled), func(i, j int) {

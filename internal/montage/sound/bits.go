@@ -55,7 +55,8 @@ func (l *Listener) Signature() Signature {
 	if telling < max(fewestTelling, len(frames)*bands/100) {
 		return nil
 	}
-	return encode(frames)
+	frames = frames[:len(frames)&^1] // so that they fill whole bytes
+	return encode(frames, l.wave.quadrants(waveKept(len(frames)), chance))
 }
 
 // rises returns how much louder each band is in a frame than just before, or 0

@@ -7,36 +7,67 @@ import (
 
 // profile is how well two signatures agree at each lag.
 type profile struct {
-	first int // the first lag, in frames
-	// scores has the surprise at how many bits are set in both. By chance alone, it
+	first int // the first lag, in frames or in steps of the wave
+	// scores is in standard deviations. By chance alone, it
 	// is about as large for a long overlap as for a short one.
 	scores []float64
 	roots  []float64 // of the number of bits compared
 }
 
-func correlate(a, b Signature, first, last int) profile {
-	framesA, keptA := a.Frames()
-	framesB, keptB := b.Frames()
-	first, last = max(first, minFrames-len(framesB)), min(last, len(framesA)-minFrames)
-	if len(framesA) == 0 || len(framesB) == 0 || first > last {
+// pair is the frames of two signatures, and how many bands both have kept.
+type pair struct {
+	a, b []uint32
+	kept int
+}
+
+func pairOf(a, b Signature) pair {
+	framesA, keptA := a.frames()
+	framesB, keptB := b.frames()
+	return pair{framesA, framesB, min(keptA, keptB)}
+}
+
+func (r pair) correlate(first, last int) profile {
+	first, last = max(first, minFrames-len(r.b)), min(last, len(r.a)-minFrames)
+	if len(r.a) == 0 || len(r.b) == 0 || first > last {
 		return profile{}
 	}
-	kept := min(keptA, keptB)
-	shiftsA, shiftsB := shifts(framesA, kept), shifts(framesB, kept)
-	setA, setB := tally(framesA, kept), tally(framesB, kept)
+	shiftsA, shiftsB := shifts(r.a, r.kept), shifts(r.b, r.kept)
+	setA, setB := tally(r.a, r.kept), tally(r.b, r.kept)
 	p := profile{first, make([]float64, last-first+1), make([]float64, last-first+1)}
 	for i := range p.scores {
 		fromA, fromB := max(first+i, 0), max(-first-i, 0)
 		x, y := shiftsA.from(fromA), shiftsB.from(fromB)
 		words := min(len(x), len(y))
-		frames, n := words*64/kept, float64(64*words)
-		inA, inB := float64(setA[fromA+frames]-setA[fromA])/n, float64(setB[fromB+frames]-setB[fromB])/n
-		p.roots[i] = math.Sqrt(n)
-		if unset := (1 - inA) * (1 - inB); unset > 0 {
-			p.scores[i] = surprise(float64(common(x[:words], y)), n*inA*inB) / math.Sqrt(unset)
-		}
+		frames := words * 64 / r.kept
+		p.roots[i] = math.Sqrt(float64(64 * words))
+		p.scores[i] = score(64*words, setA[fromA+frames]-setA[fromA], setB[fromB+frames]-setB[fromB], common(x[:words], y))
 	}
 	return p
+}
+
+// breadth returns the score at a lag without the second that adds most to it.
+func (r pair) breadth(lag int) float64 {
+	a, b := r.a[max(lag, 0):], r.b[max(-lag, 0):]
+	both := make([]uint32, min(len(a), len(b)))
+	for i := range both {
+		both[i] = a[i] & b[i]
+	}
+	frames, width, least := len(both), min(minFrames, len(both)/3), math.Inf(+1)
+	setA, setB, setBoth := tally(a[:frames], r.kept), tally(b[:frames], r.kept), tally(both, r.kept)
+	for i := range frames - width + 1 {
+		rest := func(set []int) int { return set[frames] - set[i+width] + set[i] }
+		least = min(least, score((frames-width)*r.kept, rest(setA), rest(setB), rest(setBoth)))
+	}
+	return least
+}
+
+// score returns the surprise at how many of some bits are set in both of two signatures.
+func score(all, inA, inB, inBoth int) float64 {
+	n, a, b := float64(all), float64(inA), float64(inB)
+	if inA == all || inB == all {
+		return 0
+	}
+	return surprise(float64(inBoth), a*b/n) * n / math.Sqrt((n-a)*(n-b))
 }
 
 // shifted holds frames packed once for each frame that a word can begin at, so
@@ -64,10 +95,10 @@ func surprise(count, expected float64) float64 {
 }
 
 // tally returns how many bits are set before each frame.
-func tally(frames []uint32, kept int) []int32 {
-	set := make([]int32, len(frames)+1)
+func tally(frames []uint32, kept int) []int {
+	set := make([]int, len(frames)+1)
 	for i, frame := range frames {
-		set[i+1] = set[i] + int32(bits.OnesCount32(frame&(1<<kept-1)))
+		set[i+1] = set[i] + bits.OnesCount32(frame&(1<<kept-1))
 	}
 	return set
 }

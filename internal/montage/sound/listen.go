@@ -34,6 +34,7 @@ type Listener struct {
 	spectrum []complex128
 	frames   []levels
 	heard    []uint32 // for each frame, the bands that had any sound
+	wave     wave
 }
 
 // NewListener returns a Listener that has heard nothing.
@@ -42,6 +43,7 @@ func NewListener() *Listener {
 		fft: fourier.NewFFT(span), taper: window.NewValues(window.Hann, span),
 		samples: make([]float64, span/2, span), // so that frame i has its middle at i hops
 		tapered: make([]float64, span), spectrum: make([]complex128, span/2+1),
+		wave: wave{fft: fourier.NewCmplxFFT(waveBins)},
 	}
 	for i := range l.edges {
 		hertz := (lowest+knee)*math.Pow((highest+knee)/(lowest+knee), float64(i)/bands) - knee
@@ -69,16 +71,19 @@ func (l *Listener) Hear(samples []float32) {
 func (l *Listener) measure() {
 	l.taper.TransformTo(l.tapered, l.samples)
 	l.fft.Coefficients(l.spectrum, l.tapered)
-	var power [bands]float64
-	for band := range power {
+	var powers [bands]float64
+	for band := range powers {
 		for _, c := range l.spectrum[l.edges[band]:l.edges[band+1]] {
-			power[band] += (real(c)*real(c) + imag(c)*imag(c)) * 16 / (span * span)
+			powers[band] += power(c) * 16 / (span * span)
 		}
 	}
-	floor := max(silence, depth*slices.Max(power[:]))
+	floor := max(silence, depth*slices.Max(powers[:]))
+	if len(l.frames) < mostWave+span/hop {
+		l.wave.add(l.spectrum, math.Sqrt(floor)*span/16)
+	}
 	var frame levels
 	var heard uint32
-	for band, p := range power {
+	for band, p := range powers {
 		frame[band] = float32(math.Log(max(p, floor)))
 		if p > floor {
 			heard |= 1 << band

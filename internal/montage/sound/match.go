@@ -20,7 +20,9 @@ func (m Match) Sure() bool { return m.Weight >= 1 }
 const (
 	// A sure match scores this many standard deviations over chance, and leads
 	// every other lag by this many.
-	sureScore, sureLead = 5.2, 1.5
+	sureScore, sureLead = 5.2, 1.25
+	// It scores this many without its best second, since one whistle or siren is much like another.
+	sureBreadth = 2.5
 	// leastSpread is the standard deviation of scores between two noises. It is
 	// above 1 because frames overlap.
 	leastSpread = 1.3
@@ -31,15 +33,17 @@ const (
 // Compare finds where b lies against a, among the lags from one to another at
 // which they share a second. A signature that is empty or malformed matches nothing.
 func Compare(a, b Signature, from, to time.Duration) Match {
-	p := correlate(a, b, int(from/Hop)-1, int(to/Hop)+1)
+	both := pairOf(a, b)
+	p := both.correlate(int(from/Hop)-1, int(to/Hop)+1)
 	if len(p.scores) == 0 {
 		return Match{}
 	}
-	top, spread := slices.Max(p.scores), p.spread()
+	top, spread := slices.Max(p.scores), max(p.typical()/0.6745, leastSpread)
 	best := slices.Index(p.scores, top)
+	weight := min(top/sureScore, (top-p.rival(best, peakWidth, 3*leastSpread))/sureLead, both.breadth(p.first+best)/sureBreadth)
 	return Match{
 		Lag:    time.Duration((float64(p.first+best) + p.between(best)) * float64(Hop)),
-		Weight: max(min(top/sureScore, (top-p.rival(best))/sureLead)/spread, 0),
+		Weight: max(weight/spread, 0),
 	}
 }
 
@@ -55,25 +59,25 @@ func (p profile) between(best int) float64 {
 	return 0
 }
 
-// spread estimates the standard deviation of scores by chance, from their median size.
-func (p profile) spread() float64 {
+// typical returns the median size of the scores, which tells how far they spread by chance.
+func (p profile) typical() float64 {
 	var sizes []float64
-	for i := 0; i < len(p.scores); i += 3 { // neighbours say much the same
+	for i := 0; i < len(p.scores); i += max(len(p.scores)/512, 3) { // neighbours say much the same
 		sizes = append(sizes, math.Abs(p.scores[i]))
 	}
 	slices.Sort(sizes)
-	return max(sizes[len(sizes)/2]/0.6745, leastSpread)
+	return sizes[len(sizes)/2]
 }
 
 // rival returns the best score away from the best lag. A beat or a chant has a
 // peak for each repeat, of which the one with most overlap scores highest, so a
 // peak with less is credited with what it would have scored with as much.
-func (p profile) rival(best int) (rival float64) {
+func (p profile) rival(best, width int, chance float64) (rival float64) {
 	for i, score := range p.scores {
-		if i >= best-peakWidth && i <= best+peakWidth {
+		if i >= best-width && i <= best+width {
 			continue
 		}
-		if chance := 3 * leastSpread; score > chance && p.roots[i] < p.roots[best] {
+		if score > chance && p.roots[i] < p.roots[best] {
 			score = max(score, chance+(score-chance)*p.roots[best]/p.roots[i])
 		}
 		rival = max(rival, score)

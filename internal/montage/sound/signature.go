@@ -2,7 +2,8 @@
 // finds the lag at which two signatures heard the same thing.
 //
 // A signature has one bit for each band in each frame, which says whether the
-// band rose sharply there. That survives any microphone and gain.
+// band rose sharply there. That survives any microphone, gain and movement.
+// It also has a coarse trace of the wave itself, for when rises do not tell.
 package sound
 
 import (
@@ -16,10 +17,13 @@ const (
 	// Hop is the time from one frame to the next.
 	Hop = hop * time.Second / Rate
 	// MaxSize is the most bytes in a signature.
-	MaxSize = 1 + maxFrames*fewestBands/8
+	MaxSize = header + maxFrames*fewestBands/8
 	// MaxLength is as much of a recording as a signature covers: 17 minutes.
 	MaxLength = maxFrames * Hop
 
+	header      = 2
+	usualSize   = 8 << 10
+	mostWave    = usualSize / 8 // frames
 	hop         = 256
 	bands       = 32
 	fewestBands = 4
@@ -30,8 +34,9 @@ const (
 // Signature is what is kept of a recording. It is empty if that was silent,
 // unchanging or under a second long.
 //
-// Its first byte is the number of bands in a frame, and the frames follow with
-// the lowest bit first. A longer recording keeps fewer bands, always the first.
+// It has the number of frames, their bands, and then their wave, all with the
+// lowest bit first. A longer recording keeps fewer bands, always the first, and
+// only the start of its wave.
 type Signature []byte
 
 // bandsKept holds a signature to 8 KiB for as long as it still has eight bands.
@@ -47,15 +52,22 @@ func bandsKept(frames int) int {
 	return fewestBands
 }
 
-// encode drops an odd last frame, so that the frames fill whole bytes.
-func encode(frames []uint32) Signature {
-	frames = frames[:len(frames)&^1]
+// waveKept returns for how many frames the wave is kept: as many as there is room for.
+func waveKept(frames int) int {
+	return max(min(frames, (usualSize-header-frames*bandsKept(frames)/8)/4), 0)
+}
+
+func encode(frames, wave []uint32) Signature {
 	kept := bandsKept(len(frames))
-	s := Signature{byte(kept)}
+	s := binary.LittleEndian.AppendUint16(nil, uint16(len(frames)))
 	for _, word := range pack(frames, kept) {
 		s = binary.LittleEndian.AppendUint64(s, word)
 	}
-	return s[:1+len(frames)*kept/8]
+	s = s[:header+len(frames)*kept/8]
+	for _, word := range wave {
+		s = binary.LittleEndian.AppendUint32(s, word)
+	}
+	return s
 }
 
 // pack lays the first bands of each frame end to end.
@@ -67,35 +79,38 @@ func pack(frames []uint32, kept int) []uint64 {
 	return words
 }
 
-// shape returns a signature's frames and its bands in each, or zeros if no
-// Listener could have made it.
-func (s Signature) shape() (frames, kept int) {
-	if len(s) < 2 || s[0] == 0 {
-		return 0, 0
+// count returns a signature's frames, or 0 if no Listener could have made it.
+func (s Signature) count() int {
+	if len(s) < header {
+		return 0
 	}
-	kept = int(s[0])
-	frames = (len(s) - 1) * 8 / kept
-	if frames < minFrames&^1 || frames > maxFrames || kept != bandsKept(frames) || frames*kept != (len(s)-1)*8 {
-		return 0, 0
+	frames := int(binary.LittleEndian.Uint16(s))
+	if frames < minFrames&^1 || frames > maxFrames || frames%2 != 0 || len(s) != header+frames*bandsKept(frames)/8+4*waveKept(frames) {
+		return 0
 	}
-	return frames, kept
+	return frames
 }
 
 // Length returns how much sound a signature covers, which is 0 if it is empty or malformed.
-func (s Signature) Length() time.Duration {
-	frames, _ := s.shape()
-	return time.Duration(frames) * Hop
-}
+func (s Signature) Length() time.Duration { return time.Duration(s.count()) * Hop }
 
-// Frames returns the bits of each frame and how many those are, or nothing if
-// the signature is empty or malformed.
-func (s Signature) Frames() (frames []uint32, kept int) {
-	count, kept := s.shape()
-	frames = make([]uint32, count)
+// frames returns the bits of each frame, and how many those are.
+func (s Signature) frames() (frames []uint32, kept int) {
+	frames = make([]uint32, s.count())
+	kept = bandsKept(len(frames))
 	for i := range frames {
 		var word [4]byte
-		copy(word[:], s[1+i*kept/8:])
+		copy(word[:], s[header+i*kept/8:])
 		frames[i] = binary.LittleEndian.Uint32(word[:]) >> (i * kept % 8) & (1<<kept - 1)
 	}
 	return frames, kept
+}
+
+// wave returns the quadrants of each frame that has any.
+func (s Signature) wave() []uint32 {
+	frames := make([]uint32, waveKept(s.count()))
+	for i := range frames {
+		frames[i] = binary.LittleEndian.Uint32(s[len(s)-4*(len(frames)-i):])
+	}
+	return frames
 }

@@ -56,6 +56,7 @@ func (d *demo) tourHadoop(ctx context.Context) error {
 	return nil
 }
 
+//nolint:gosec // it holds no credential
 const hadoopWelcome = `
 To use Hadoop's own commands, in another shell:
 

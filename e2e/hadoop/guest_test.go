@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -51,8 +52,9 @@ func TestOtherFilesKeepToServersWhilePhonesComeAndGo(t *testing.T) {
 			s.awaitReplicas(fmt.Sprint(folder, "/in/", i), 0, 2)
 		}
 	}
-	if n := len(s.cluster.Phones()); n != 4 || s.exists(late.path) {
-		t.Errorf("with a limit of 4, %d phones are DataNodes", n)
+	addresses := s.cluster.Phones()
+	if len(addresses) != 4 || s.exists(late.path) {
+		t.Errorf("with a limit of 4, the DataNodes are %q", addresses)
 	}
 
 	for i, phone := range phones {
@@ -62,7 +64,9 @@ func TestOtherFilesKeepToServersWhilePhonesComeAndGo(t *testing.T) {
 	s.awaitReplicas(late.path, 1, 0)
 	s.awaitPhones(1)
 	wantText(t, s.cluster.HDFS(t, "fsck", s.root), "is HEALTHY")
-	if topology := s.cluster.HDFS(t, "dfsadmin", "-printTopology"); strings.Count(topology, hadooptest.PhoneIP+":") > 2 {
+	topology := s.cluster.HDFS(t, "dfsadmin", "-printTopology")
+	// The late phone may have taken one of their ports.
+	if listed := slices.DeleteFunc(addresses, func(a string) bool { return !strings.Contains(topology, a) }); len(listed) > 2 {
 		t.Errorf("more than one dead node is listed:\n%s", topology)
 	}
 }

@@ -39,8 +39,8 @@ type terrace struct {
 	hdfs      *hdfs.Client
 }
 
-func newTerrace(t *testing.T, config hub.Config, options ...hadooptest.Option) *terrace {
-	s := &terrace{T: t, cluster: hadooptest.Shared(t, options...), config: config}
+func newTerrace(t *testing.T, config hub.Config) *terrace {
+	s := &terrace{T: t, cluster: hadooptest.Shared(t), config: config}
 	s.cluster.Setenv(t)
 	s.config.Data, s.config.Rack, s.config.SummarizeEvery = t.TempDir(), s.cluster.URL(), cmp.Or(config.SummarizeEvery, time.Second)
 	s.config.Gateway.IP, s.config.Gateway.Grace = netip.MustParseAddr(hadooptest.PhoneIP), time.Second

@@ -35,8 +35,6 @@ const (
 	MaxPhones = 2000
 	// DefaultGrace outlasts a walk from one access point to the next.
 	DefaultGrace = 15 * time.Second
-	// stopTimeout is how long a hub that is stopping spends on withdrawing files.
-	stopTimeout = 10 * time.Second
 )
 
 // Options are a gateway's settings.
@@ -68,7 +66,7 @@ type Gateway struct {
 	vacancy    vacancy
 	checked    bool // the cluster has passed check
 
-	life     context.Context // ends a while after stopping is set
+	life     context.Context // outlasts Run's context, for withdrawing
 	end      context.CancelFunc
 	stopping atomic.Bool
 
@@ -129,7 +127,6 @@ func (g *Gateway) Run(ctx context.Context) {
 	}
 	cancel()
 	work.Wait()
-	defer time.AfterFunc(stopTimeout, g.end).Stop()
 	g.dismissAll()
 }
 

@@ -18,9 +18,9 @@ import (
 
 var errMalformed = errors.New("a malformed message")
 
-// encode appends a message. It writes zero values too, since Hadoop requires
+// encode writes zero values too, since Hadoop requires
 // most fields; only a nil pointer or an empty list is left out.
-func encode(data []byte, message any) []byte {
+func encode(message any) (data []byte) {
 	v := reflect.ValueOf(message)
 	for i := range v.NumField() {
 		data = encodeField(data, numberOf(v.Type().Field(i)), v.Field(i))
@@ -52,7 +52,7 @@ func encodeField(data []byte, number protowire.Number, v reflect.Value) []byte {
 			}
 			return data
 		}
-		content = encode(nil, value)
+		content = encode(value)
 	}
 	return protowire.AppendBytes(protowire.AppendTag(data, number, protowire.BytesType), content)
 }
@@ -122,19 +122,19 @@ func numberOf(f reflect.StructField) protowire.Number {
 // delimit appends each message after its length.
 func delimit(data []byte, messages ...any) []byte {
 	for _, message := range messages {
-		data = protowire.AppendBytes(data, encode(nil, message))
+		data = protowire.AppendBytes(data, encode(message))
 	}
 	return data
 }
 
-// readDelimited reads what delimit made of one message, of at most limit bytes.
-func readDelimited(in *bufio.Reader, limit uint64, message any) error {
+// readDelimited reads what delimit made of one message of a client's.
+func readDelimited(in *bufio.Reader, message any) error {
 	size, err := binary.ReadUvarint(in)
 	if err != nil {
 		return err
 	}
-	if size > limit {
-		return fmt.Errorf("%w: %d bytes are over the limit of %d", errMalformed, size, limit)
+	if size > maxRequest {
+		return fmt.Errorf("%w: %d bytes are over the limit of %d", errMalformed, size, maxRequest)
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(in, data); err != nil {

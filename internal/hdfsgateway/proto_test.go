@@ -11,7 +11,7 @@ import (
 func TestAMessageHasTheBytesOfProtocolBuffers(t *testing.T) {
 	message := opAnswer{Read: &readAnswer{checksumKind{crc32C, crcSpan}, 1024}, Message: new("ok")}
 	const want = "\x08\x00" + "\x22\x0a" + "\x0a\x05\x08\x02\x10\x80\x04" + "\x10\x80\x08" + "\x2a\x02ok"
-	if got := encode(nil, message); string(got) != want {
+	if got := encode(message); string(got) != want {
 		t.Errorf("encoded as %q", got)
 	}
 	var back opAnswer
@@ -36,11 +36,11 @@ func TestAMalformedMessageIsAnError(t *testing.T) {
 }
 
 func FuzzMessages(f *testing.F) {
-	f.Add(encode(nil, readRequest{Offset: 1, Size: 2}))
+	f.Add(encode(readRequest{Offset: 1, Size: 2}))
 	f.Add(delimit(nil, answerHeader{}, heartbeatAnswer{Commands: []command{{Type: blockCommand}}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var request, again readRequest
-		if decode(data, &request) == nil && (decode(encode(nil, request), &again) != nil || again != request) {
+		if decode(data, &request) == nil && (decode(encode(request), &again) != nil || again != request) {
 			t.Errorf("%+v came back as %+v", request, again)
 		}
 		var answer heartbeatAnswer

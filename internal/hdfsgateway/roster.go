@@ -73,13 +73,26 @@ func (r *roster) forget(p *phone) bool {
 	return true
 }
 
+// stopPatience is how long a hub that is stopping waits for one more file or phone to be withdrawn.
+const stopPatience = 5 * time.Second
+
 // dismissAll returns once every phone has been withdrawn, or has failed to be.
 func (g *Gateway) dismissAll() {
 	g.listing.Lock()
 	g.stopping.Store(true)
 	g.listing.Unlock()
 	g.eachPhone((*phone).lookAtAll)
+	var watchdog sync.WaitGroup
+	watchdog.Go(func() {
+		left := func() int { return g.claimed() + len(g.places) }
+		for before := left(); sleep(g.life, stopPatience) == nil && left() < before; {
+			before = left()
+		}
+		g.end()
+	})
 	g.running.Wait()
+	g.end()
+	watchdog.Wait()
 }
 
 func (r *roster) eachPhone(do func(*phone)) {

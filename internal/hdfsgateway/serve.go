@@ -117,7 +117,7 @@ func (d *dataNode) serve(conn *net.TCPConn) {
 		}
 		// A client that means to use the connection again says that all was well.
 		_ = conn.SetDeadline(time.Now().Add(requestTimeout))
-		if w.sent == 0 || readDelimited(in, maxRequest, &none{}) != nil {
+		if w.sent == 0 || readDelimited(in, &none{}) != nil {
 			return
 		}
 	}
@@ -145,18 +145,18 @@ func (d *dataNode) answer(in *bufio.Reader, w *packetWriter) error {
 	switch head[2] {
 	case opReadBlock:
 		var request readRequest
-		if err := readDelimited(in, maxRequest, &request); err != nil {
+		if err := readDelimited(in, &request); err != nil {
 			return err
 		}
 		return d.read(request, w)
 	case opBlockChecksum:
 		var request checksumRequest
-		if err := readDelimited(in, maxRequest, &request); err != nil {
+		if err := readDelimited(in, &request); err != nil {
 			return err
 		}
 		return d.checksum(request, w.conn)
 	}
-	return errors.Join(errReadOnly, readDelimited(in, maxRequest, &none{}))
+	return errors.Join(errReadOnly, readDelimited(in, &none{}))
 }
 
 func (d *dataNode) read(request readRequest, w *packetWriter) error {

@@ -199,7 +199,7 @@ func TestTheClipOfAPhoneWithoutFFmpegAlignsOnceTheHubHasIt(t *testing.T) {
 	if got := guest.Angles(a)[b.Name]; b.OnServer() || got.Aligned || got.Offset != 5 {
 		t.Errorf("while it is on %s: %+v", b.Racks(), got)
 	}
-	guest.Send(http.MethodPost, b.Path()+"/want", nil).Expect(http.StatusOK)
+	guest.Send(http.MethodPost, b.Path()+"/want", nil).Expect(http.StatusNoContent)
 	awaitAligned(guest, a, b.Name, 2)
 }
 

@@ -65,7 +65,7 @@ func withWaiting[T any](batch []T, more <-chan T) []T {
 // rate gives an item the rating that follows from a result.
 func rate(ctx context.Context, tx *catalog.Tx, r result) error {
 	if r.rating == nil || r.err != nil {
-		return nil
+		return nil //nolint:nilerr // note sees to the failure of a map
 	}
 	_, err := record(ctx, tx, r.task.Item, func(it media.Item) media.Rating {
 		rating, err := jobs.ReduceQuality(it, r.rating)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"hyraxtube/internal/library"
@@ -61,11 +62,11 @@ func (q search) stackOf(it library.Item) string {
 		return ""
 	}
 	// It names several, so that the page outlasts the deletion of some.
-	ids := string(it.ID)
+	ids := []string{string(it.ID)}
 	for _, id := range it.Behind[:min(len(it.Behind), 9)] {
-		ids += "," + string(id)
+		ids = append(ids, string(id))
 	}
-	return q.link("stack_of", ids, "stack", "", "limit", "")
+	return q.link("stack_of", strings.Join(ids, ","), "stack", "", "limit", "")
 }
 
 // dropBlanks removes what a form sends for its empty fields, and reports

@@ -123,11 +123,19 @@ func BenchmarkCut(b *testing.B) {
 					return strings.Count(string(hub.Get("/api/v1/items/"+id+"/angles").Body), `"aligned":true`) >= len(files)-1
 				})
 			}
+			for id := range files {
+				hubtest.Eventually(b, "the hub has no more maps to run", func() bool {
+					return strings.Contains(string(hub.Get("/api/v1/items/"+id+"/similar").Body), `"note":null`)
+				})
+			}
 			var cut hubtest.Cut
 			path := filepath.Join(b.TempDir(), "cut.mp4")
 			finish := func(answer hubtest.Response) {
 				answer.Decode(&cut)
-				cut = hub.AwaitCut(event, cut.ID)
+				// Asking costs the hub time too, so it is done only as often as keeps the figure within 2%.
+				for began := time.Now(); cut.State == "making"; cut = hub.Cut(event, cut.ID) {
+					time.Sleep(max(time.Since(began)/50, 10*time.Millisecond))
+				}
 				hubtest.Must(b, os.WriteFile(path, hub.Get(event.Cuts()+"/"+cut.ID+"/content").Expect(http.StatusOK).Body, 0o600))
 			}
 			before := hub.CPUSeconds()

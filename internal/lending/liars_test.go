@@ -119,9 +119,21 @@ func TestAViewerIsServedFromAnotherLenderWhenOneFails(t *testing.T) {
 			goal := v.shoot("goal.jpg", 600_000, 3)
 			v.awaitCopies(goal, 0, 1, 2)
 			v.owner.Await(goal.Item, "rated, which reads it", hubtest.Item.Rated)
-			v.restart(func() { v.config.Lending.Patience = time.Second })
-			good.join(v)
+			// No map may bring it into the cache, and no spot check make the bad one look busy.
+			v.restart(func() {
+				if v.config.SummarizeEvery = time.Hour; name == "a stall" {
+					v.config.Lending.Patience = time.Second
+				}
+			})
+			checked := make(chan struct{})
+			bad.send.Store(new(conduct(func(_ context.Context, honestly func() error) error {
+				bad.send.Store(nil)
+				defer close(checked)
+				return honestly()
+			})))
 			bad.join(v)
+			<-checked
+			good.join(v)
 			v.awaitCopies(goal, away, 1, 2)
 			c.misbehave(t, bad)
 

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"strings"
@@ -84,18 +85,20 @@ func TestSpatialSoundIsHeardThroughItsOrdinaryTrack(t *testing.T) {
 }
 
 func TestAnImpossibleSignatureIsRefused(t *testing.T) {
-	frames := func(bands byte, size int) []byte { return append([]byte{bands}, bytes.Repeat([]byte{0x5A}, size)...) }
+	frames := func(count uint16, size int) []byte {
+		return append(binary.LittleEndian.AppendUint16(nil, count), bytes.Repeat([]byte{0x5A}, size)...)
+	}
 	for name, c := range map[string]struct {
 		result   []byte
 		possible bool
 	}{
-		"ten seconds":          {frames(32, 4*312), true},
-		"longer than the clip": {frames(32, 4*400), false},
-		"half a frame":         {frames(32, 4*312+2), false},
-		"too few bands":        {frames(8, 312), false},
-		"no bands":             {frames(0, 312), false},
-		"only a header":        {frames(32, 0), false},
-		"a megabyte":           {frames(4, 1<<20), false},
+		"ten seconds":          {frames(312, 8*312), true},
+		"longer than the clip": {frames(400, 8*400), false},
+		"half a frame":         {frames(312, 8*312+4), false},
+		"no wave":              {frames(312, 4*312), false},
+		"no frames":            {frames(0, 312), false},
+		"only a header":        {frames(312, 0), false},
+		"a megabyte":           {frames(312, 1<<20), false},
 	} {
 		if got := soundSummary.Possible(media.Facts{Kind: media.Video, Duration: 10 * time.Second}, c.result); got != c.possible {
 			t.Errorf("%s: possible is %t", name, got)

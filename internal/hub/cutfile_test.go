@@ -191,6 +191,19 @@ func TestALongShotHasNoSeamBetweenItsPieces(t *testing.T) {
 	}
 }
 
+func TestACutKeepsTheColoursOfAnHDClipThatStatesNone(t *testing.T) {
+	t.Parallel()
+	r := newCuttingRoom(t)
+	r.film("Ana", slate{hue: 64, seconds: 2, size: "720:720", rate: 5, options: []string{"-colorspace", "unknown"}}.write(t), 0, "99")
+	id := r.make()
+	r.expect(id, "ready A:0")
+	frames, _ := decode(t, mediatest.FFmpeg(t, "first.mkv", "-i", r.save(r.content(id)), "-frames:v", "1", "-s", "320x180", "-c:v", "ffv1",
+		"-c:a", "pcm_s16le"))
+	if luma := frames[0].at(0, 160, 22); math.Abs(luma-128) > 2 {
+		t.Errorf("a brightness of 128 became %v", luma)
+	}
+}
+
 func TestACutTonesDownHDRAsARenditionDoes(t *testing.T) {
 	t.Parallel()
 	r := newCuttingRoom(t)

@@ -97,6 +97,9 @@ func (v *videoPlan) options() []string {
 	}
 	// ffmpeg turns the picture upright before these filters.
 	filter := fmt.Sprintf("fps=%.4f,scale=%d:%d:flags=bicubic", v.rate, v.frame.X, v.frame.Y)
+	if v.unstatedHD && v.space == nil && v.frameIn != nil { // or a cut would shift its colours, and slowly
+		filter += ":in_color_matrix=bt709"
+	}
 	if v.deinterlace {
 		filter = "yadif," + filter
 	}

@@ -49,6 +49,7 @@ type videoPlan struct {
 	bits        int
 	deinterlace bool
 	space       *colour.Space // to convert from, if any
+	unstatedHD  bool          // players take its matrix for BT.709, and ffmpeg for BT.601
 	// frameIn, for a shot of a cut, adds to the filters that make the picture.
 	frameIn func(filters string) string
 }
@@ -95,6 +96,7 @@ func decide(o Order, facts media.Facts, size int64, tracks []ffmpeg.Stream) (p p
 		bits:        min(limit.videoBits, int(maxBytes*8*0.9/max(o.length().Seconds(), 1))-limit.soundBits),
 		deinterlace: slices.Contains([]string{"tt", "bb", "tb", "bt"}, t.FieldOrder),
 		space:       ffmpeg.Space(t.Primaries, t.Transfer),
+		unstatedHD:  t.Matrix == "" && min(shown.X, shown.Y) >= 720,
 	}
 	plain := t.Codec == "h264" && (t.Pixels == "yuv420p" || t.Pixels == "yuvj420p") &&
 		slices.Contains([]string{"Constrained Baseline", "Baseline", "Main", "High"}, t.Profile)

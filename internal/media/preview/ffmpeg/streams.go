@@ -20,6 +20,7 @@ type Stream struct {
 	FieldOrder string `json:"field_order"`
 	Primaries  string `json:"color_primaries"`
 	Transfer   string `json:"color_transfer"`
+	Matrix     string `json:"color_space"` // empty if the file does not say
 	Rate       Rate   `json:"r_frame_rate"`
 
 	Channels int
@@ -49,7 +50,7 @@ func Streams(ctx context.Context, src media.Source, format media.Format) ([]Stre
 	defer cancel()
 	var out bytes.Buffer
 	job := Job{Demuxer: Demuxer(format), Source: src, After: []string{"-of", "json", "-show_entries",
-		"stream=index,codec_type,codec_name,profile,pix_fmt,field_order,color_primaries,color_transfer,r_frame_rate,channels" +
+		"stream=index,codec_type,codec_name,profile,pix_fmt,field_order,color_primaries,color_transfer,color_space,r_frame_rate,channels" +
 			":stream_disposition=default,attached_pic"}}
 	if _, err := job.run(ctx, command{name: "ffprobe", threads: 1, stdout: &out}); err != nil {
 		return nil, err

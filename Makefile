@@ -16,9 +16,10 @@ PLATFORMS    := android/arm64 linux/arm64 darwin/arm64 windows/amd64
 # in them, so "make test" runs it only where goroutines share state.
 CONCURRENT := ./internal/hub/... ./internal/transfer/... ./internal/fleet/... \
 	./internal/catalog/... ./internal/phonelink/... ./indexer/... ./summarizer/... ./phoneagent/... \
-	./internal/storage/spool ./internal/storage/rangecache ./internal/replicator ./internal/live ./internal/sensorarchive
+	./internal/storage/spool ./internal/storage/rangecache ./internal/replicator ./internal/live ./internal/sensorarchive \
+	./internal/airtime ./internal/lending ./internal/moments ./internal/hdfsgateway
 
-# These tables make thousands of requests, one after another.
+# These tables make thousands of requests, one after another, so they run without it.
 TABLES := ^Test(EveryRoute|NothingOfAnItem)
 
 # These spend much of their time waiting for their clusters, so the rest run beside them.
@@ -59,7 +60,8 @@ test: needs-test build lint hadoop $(DUCKDB) ## Run the linters and every test, 
 		CGO_ENABLED=0 GOOS=$${p%/*} GOARCH=$${p#*/} go build -o /dev/null ./cmd/hyrax-agent || exit; \
 	done
 	HYRAX_CLUSTER_BRIEF=1 $(GO_TEST) -count=1 -timeout 20m $(ON_HADOOP) & \
-		$(GO_TEST) -count=1 $$(go list ./... | grep -vxF "$$(go list $(ON_HADOOP))") && \
+		$(GO_TEST) -count=1 $$(go list ./... | grep -vxF "$$(go list $(ON_HADOOP) $(CONCURRENT))") && \
+		$(GO_TEST) -count=1 -run '$(TABLES)' ./internal/hub && \
 		$(GO_TEST) -count=1 -race -skip '$(TABLES)' $(CONCURRENT); \
 		rest=$$?; wait $$! && exit $$rest
 	go run ./demo --check

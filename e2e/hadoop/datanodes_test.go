@@ -39,6 +39,14 @@ func TestHadoopReadsAPhonesFileAndThenCopiesIt(t *testing.T) {
 		t.Errorf("-cat gave %d of %d bytes, or others", len(got), len(h.original))
 	}
 
+	// The scheduler's own tests show that this class gives way to viewers.
+	metrics := string(s.organiser.Get("/metrics").Expect(http.StatusOK).Body)
+	_, line, _ := strings.Cut(metrics, `hyrax_transfer_bytes_total{class="background"}`)
+	var background float64
+	if _, err := fmt.Sscan(line, &background); err != nil || background < float64(len(h.original)) {
+		t.Errorf("%.0f of %d bytes took their turns in the background: %v", background, len(h.original), err)
+	}
+
 	// The same bytes on servers must have the same checksum, in either of Hadoop's modes.
 	twin := s.root + "-twin"
 	w, err := s.hdfs.CreateFile(twin, 2, hdfs.BlockSize, 0o644)
@@ -53,6 +61,7 @@ func TestHadoopReadsAPhonesFileAndThenCopiesIt(t *testing.T) {
 		}
 	}
 
+	hubtest.Must(t, s.hdfs.Chtimes(h.path, time.Now(), time.Now())) // as -touch does, which changes no byte
 	s.cluster.HDFS(t, "dfs", "-setrep", "3", h.path)
 	if it := s.organiser.Await(h.Item, "on the server rack", hubtest.Item.OnServer); it.Replication < 2 {
 		t.Errorf("the copy is not asked for: %+v", it)

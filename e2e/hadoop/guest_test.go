@@ -78,6 +78,14 @@ func TestNothingDoneInHDFSTakesAnItemFromItsPhone(t *testing.T) {
 	for name, do := range map[string]func() error{
 		"removed":   func() error { return s.hdfs.Remove(h.path) },
 		"truncated": func() error { _, err := s.hdfs.Truncate(h.path, 0); return err },
+		"cut short": func() error { _, err := s.hdfs.Truncate(h.path, 100); return err },
+		"appended to": func() error {
+			cmd := s.cluster.Command("hdfs", "dfs", "-appendToFile", "-", h.path)
+			if cmd.Stdin = strings.NewReader("more"); cmd.Run() == nil {
+				return errors.New("a phone took a write")
+			}
+			return nil
+		},
 		"moved": func() error {
 			defer guest.Send(http.MethodPatch, h.Path(), hubtest.Fields{"caption": "Nobody announces a move"})
 			return s.hdfs.Rename(h.path, s.root+"-trash")

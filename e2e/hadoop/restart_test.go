@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"hyraxtube/e2e/programs"
 	"hyraxtube/internal/hadooptest"
@@ -26,6 +27,44 @@ func TestAHubThatStopsLeavesNoPhoneBehind(t *testing.T) {
 	phone.Connect(s.event)
 	s.awaitReplicas(h.path, 1, 0)
 	s.wantBytes(h)
+}
+
+func TestARestoredHubSortsOutWhatADeadOneLeft(t *testing.T) {
+	s := newGround(t)
+	client, root := clientOf(t, s.cluster), rootOf(t, s.rack)
+	stays, leaves := programs.NewPhone(t), programs.NewPhone(t)
+	stays.Join(s.event)
+	agent := leaves.Join(s.event)
+	kept, keptTouched := s.shoot(stays, "a.mp4", 0), s.shoot(stays, "b.mp4", 0)
+	gone, goneTouched := s.shoot(leaves, "c.mp4", 0), s.shoot(leaves, "d.mp4", 0)
+	for _, f := range []footage{kept, keptTouched, gone, goneTouched} {
+		awaitReplicas(t, s.cluster, s.path(f), 1, 0)
+	}
+	// A copy made with -p has the date of a phone's file, and here an item's name too.
+	copies := root + "/copies"
+	s.cluster.HDFS(t, "dfs", "-cp", "-p", root+"/event="+s.event.ID, copies)
+	s.photo("last.jpg") // its answer waits for the journal
+	s.hub.Stop(syscall.SIGKILL)
+	agent.Stop(syscall.SIGKILL)
+	for _, f := range []footage{keptTouched, goneTouched} {
+		hubtest.Must(t, client.Chtimes(s.path(f), time.Now(), time.Now()))
+	}
+
+	s.data = t.TempDir()
+	wantText(t, hyraxtube(t, 0, "restore", "--data", s.data, "--rack", s.rack), "5 items, of which the server rack holds 1")
+	s.openGround(strings.TrimPrefix(s.hub.Hub, "http://"))
+	hubtest.Eventually(t, "only the phone that is back is a DataNode", func() bool {
+		return s.webHDFS("GETFILESTATUS", s.key(gone)) == nil && s.webHDFS("GETFILESTATUS", s.key(goneTouched)) == nil && len(s.cluster.Phones()) == 1
+	})
+	for _, f := range []footage{kept, keptTouched} {
+		hubtest.Eventually(t, "Hadoop reads "+f.Name, func() bool { return s.inHDFS(f) })
+	}
+	for _, f := range []footage{kept, keptTouched, gone, goneTouched} {
+		copied, err := client.ReadFile(copies + "/videos/" + f.ID[:2] + "/" + f.ID + ".mp4")
+		if !bytes.Equal(copied, f.original) || s.guest.Get(f.Path()).Expect(200).Item().OnServer() {
+			t.Errorf("another's copy of %s is gone, or passes for the server rack's: %v", f.Name, err)
+		}
+	}
 }
 
 func TestTheHubAndTheNameNodeRestartInEitherOrder(t *testing.T) {

@@ -45,6 +45,16 @@ func (t *blockTable) find(b block) (span, bool) {
 	return s, ok && s.Stamp == b.Stamp
 }
 
+// keyOf returns the key of a block's file, whatever stamp the block has been given since.
+func (t *blockTable) keyOf(id uint64) (key string, found bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s, found := t.spans[id]; found {
+		return s.content.key, true
+	}
+	return "", false
+}
+
 // holds reports whether all of some blocks are reported.
 func (t *blockTable) holds(blocks []block) bool {
 	for _, b := range blocks {
@@ -67,18 +77,17 @@ func (t *blockTable) all() (blocks []block) {
 	return blocks
 }
 
-// retire returns those of some blocks that were reported until now, and their files' keys.
-func (t *blockTable) retire(blocks []block) (retired []block, keys map[string]bool) {
+// retire returns those of some blocks that were reported until now.
+func (t *blockTable) retire(blocks []block) (retired []block) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	keys = map[string]bool{}
 	for _, b := range blocks {
 		if s, ok := t.spans[b.ID]; ok && s.retired.IsZero() {
 			s.retired = time.Now()
-			t.spans[b.ID], retired, keys[s.content.key] = s, append(retired, s.block), true
+			t.spans[b.ID], retired = s, append(retired, s.block)
 		}
 	}
-	return retired, keys
+	return retired
 }
 
 // prune forgets the blocks whose afterlife is over.

@@ -32,7 +32,7 @@ func (g *Gateway) item(ctx context.Context, key string) (it media.Item, open boo
 	if it, err = g.Catalog.Item(ctx, storage.ItemOf(key)); err == nil {
 		event, err = g.Catalog.Event(ctx, it.Event)
 	}
-	if errors.Is(err, media.ErrNotFound) {
+	if errors.Is(err, media.ErrNotFound) || err == nil && storage.OriginalKey(it) != key {
 		return media.Item{}, false, nil
 	}
 	return it, err == nil && isOpen(it, event, time.Now()), err

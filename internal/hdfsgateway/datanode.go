@@ -25,7 +25,7 @@ type dataNode struct {
 	id       nodeID
 	listener net.Listener
 	blocks   blockTable
-	// touched hears that the NameNode has given an order about a file.
+	// touched hears that a file may have changed.
 	touched func(key string)
 
 	ctx       context.Context // of its work, which ends with close
@@ -132,16 +132,27 @@ func (d *dataNode) beat(ctx context.Context) error {
 				d.startTransfer(t)
 			}
 		case c.Type == blockCommand && c.Blocks.Action == invalidateAction:
-			gone, keys := d.blocks.retire(c.Blocks.Blocks)
-			for key := range keys {
-				d.touched(key)
+			gone := d.blocks.retire(c.Blocks.Blocks)
+			for _, b := range gone {
+				d.notice(b.ID)
 			}
 			if err := d.report(ctx, deleted, gone); err != nil {
 				return err
 			}
+		case c.Type == recoveryCommand: // someone is truncating a file, which nobody can read meanwhile
+			for _, r := range c.Recovery.Blocks {
+				d.notice(r.Located.Block.ID)
+			}
 		}
 	}
 	return nil
+}
+
+// notice has a block's file looked at, since someone has done something to it.
+func (d *dataNode) notice(id uint64) {
+	if key, found := d.blocks.keyOf(id); found {
+		d.touched(key)
+	}
 }
 
 // setRoom tells the NameNode at once how much the node can take.
@@ -164,7 +175,7 @@ func (d *dataNode) hold(ctx context.Context, c *content, offset int64, blocks ..
 func (d *dataNode) drop(ctx context.Context, blocks []block) {
 	d.talking.Lock()
 	defer d.talking.Unlock()
-	if gone, _ := d.blocks.retire(blocks); d.member != nil {
+	if gone := d.blocks.retire(blocks); d.member != nil {
 		_ = d.report(ctx, deleted, gone)
 	}
 }

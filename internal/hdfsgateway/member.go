@@ -89,12 +89,17 @@ type command struct {
 			Types []uint64 `pb:"1"`
 		} `pb:"6"`
 	} `pb:"3"`
+	Recovery struct {
+		Blocks []struct {
+			Located locatedBlock `pb:"2"`
+		} `pb:"1"`
+	} `pb:"4"`
 }
 
-// The types of command that a phone obeys, and the actions of the first.
+// The types of command that a phone heeds, and the actions of the first.
 const (
-	blockCommand, registerCommand    = 1, 5
-	transferAction, invalidateAction = 1, 2
+	blockCommand, recoveryCommand, registerCommand = 1, 2, 5
+	transferAction, invalidateAction               = 1, 2
 )
 
 type heartbeatAnswer struct {

@@ -155,6 +155,15 @@ func (d *dataNode) answer(in *bufio.Reader, w *packetWriter) error {
 			return err
 		}
 		return d.checksum(request, w.conn)
+	case opWriteBlock: // an append, which leaves its file open and unreadable
+		var request struct {
+			Header clientHeader `pb:"1"`
+		}
+		if err := readDelimited(in, &request); err != nil {
+			return err
+		}
+		d.notice(request.Header.Base.Block.ID)
+		return errReadOnly
 	}
 	return errors.Join(errReadOnly, readDelimited(in, &none{}))
 }

@@ -77,14 +77,18 @@ func (p *phone) show(ctx context.Context, c *content, it media.Item) (unsettled 
 			return false, err
 		}
 		s.phoneOnly = false
+	case attach:
+		if s.phoneOnly && f.Modified != hdfs.PhoneOnlyTime {
+			if err := p.nn.setModified(ctx, f.Inode, hdfs.PhoneOnlyTime); err != nil {
+				return false, err
+			}
+		}
 	}
 	known.inode, known.phoneOnly = f.Inode, s.phoneOnly
 	if next == leave || s.spurned {
 		p.detach(ctx, known)
 	} else if known.blocks == nil {
-		for _, b := range f.Located.Blocks {
-			known.blocks = append(known.blocks, b.Block.block())
-		}
+		known.blocks = blocksOf(f)
 		if err = p.node.hold(ctx, c, 0, known.blocks...); err != nil {
 			p.detach(ctx, known)
 		}
@@ -98,11 +102,11 @@ func (p *phone) detach(ctx context.Context, known *shown) {
 }
 
 // disown forgets a file that is no longer at its key. If it was moved, as to the
-// trash, it is removed there, where it would only be missing its blocks.
+// trash, it is removed there, unless servers have all its blocks.
 func (p *phone) disown(ctx context.Context, known *shown) error {
 	if known.phoneOnly {
 		f, err := p.nn.locate(ctx, byInode(known.inode))
-		if err == nil && f != nil && f.Modified == hdfs.PhoneOnlyTime {
+		if err == nil && f != nil && f.Modified == hdfs.PhoneOnlyTime && p.fewestServers(f) == 0 {
 			err = p.nn.remove(ctx, byInode(f.Inode))
 		}
 		if err != nil {
@@ -139,22 +143,37 @@ func (g *Gateway) situation(f *fileStatus, known *shown, it media.Item, open boo
 	if f == nil {
 		return s
 	}
-	marked := f.Modified == hdfs.PhoneOnlyTime
-	// Whoever appends to a file, or touches it, gives it a new time.
-	tampered := !marked && known.phoneOnly && known.inode == f.Inode && !it.OnServer
-	s.exists, s.phoneOnly, s.sound, s.spurned = true, marked || tampered, isWhole(f, it.Size) && !tampered, known.spurned
-	s.replication = int(f.Replication)
-	for i, b := range f.Located.Blocks {
-		if servers := len(g.serversOf(b)); i == 0 || servers < s.servers {
-			s.servers = servers
-		}
-	}
+	s.exists, s.spurned, s.replication, s.servers = true, known.spurned, int(f.Replication), g.fewestServers(f)
 	if f.Policy == hotPolicy {
 		s.policy = hotByName
 	} else if f.Policy == 0 && g.hotByDefault.Load() {
 		s.policy = hotByDefault
 	}
+	// Whoever touches a file, or appends to it, gives it a new time. The phone may
+	// remember it, and after a crash it still has a shape that no server copy has.
+	marked := f.Modified == hdfs.PhoneOnlyTime
+	remembered := known.phoneOnly && known.inode == f.Inode
+	bare := s.policy == hotByName && s.replication == 1 && s.servers == 0 && !it.Damaged
+	s.phoneOnly = marked || !it.OnServer && (remembered || bare)
+	s.sound = isWhole(f, it.Size) && (marked || !s.phoneOnly || slices.Equal(blocksOf(f), known.blocks))
 	return s
+}
+
+// fewestServers returns how many servers have the block of which there are the fewest.
+func (g *Gateway) fewestServers(f *fileStatus) (fewest int) {
+	for i, b := range f.Located.Blocks {
+		if servers := len(g.serversOf(b)); i == 0 || servers < fewest {
+			fewest = servers
+		}
+	}
+	return fewest
+}
+
+func blocksOf(f *fileStatus) (blocks []block) {
+	for _, b := range f.Located.Blocks {
+		blocks = append(blocks, b.Block.block())
+	}
+	return blocks
 }
 
 func (g *Gateway) serversOf(b locatedBlock) []nodeInfo {

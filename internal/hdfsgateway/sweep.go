@@ -42,7 +42,8 @@ func (g *Gateway) sweepFiles(ctx context.Context, folder string) error {
 		case isDraft:
 		case f.Type == folderType:
 			err = g.sweepFiles(ctx, key)
-		case f.Modified == hdfs.PhoneOnlyTime && !g.isClaimed(key):
+		case storage.ItemOf(key) == "" && !storage.IsLogText(key): // it is another's, whatever its date
+		case (f.Modified == hdfs.PhoneOnlyTime || f.Replication == 1) && !g.isClaimed(key):
 			_, err = g.withdraw(ctx, key, &shown{})
 		}
 		if err != nil {

@@ -34,12 +34,12 @@ func IsOriginal(key string) bool {
 	return len(parts) == 4 && slices.Contains(slices.Collect(maps.Values(folders)), parts[1])
 }
 
-// ItemOf returns the item whose original has a key, or "".
+// ItemOf returns the item that a key names, or "" if no original could have that key.
 func ItemOf(key string) media.ItemID {
-	if !IsOriginal(key) {
+	id := strings.TrimSuffix(path.Base(key), path.Ext(key))
+	if !IsOriginal(key) || !strings.HasPrefix(key, "event=") || strings.Contains(id, ".") || !strings.HasPrefix(id, path.Base(path.Dir(key))) {
 		return ""
 	}
-	id, _, _ := strings.Cut(path.Base(key), ".")
 	return media.ItemID(id)
 }
 

@@ -3,6 +3,7 @@ package storage
 import (
 	"crypto/sha256"
 	"fmt"
+	"path"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -30,4 +31,10 @@ func SharedLogKey(event media.EventID, phone media.PhoneID, day time.Time, name 
 func LogTextKey(event media.EventID, guest media.GuestID, phone media.PhoneID, hour time.Time) string {
 	hash := sha256.Sum256([]byte(phone))
 	return fmt.Sprintf("event=%s/sensors/text/%s-%x-%s.tsv", event, guest, hash[:4], hour.UTC().Format("2006-01-02T15"))
+}
+
+// IsLogText reports whether a key has the form that LogTextKey gives.
+func IsLogText(key string) bool {
+	is, _ := path.Match("event=*/sensors/text/*-????????-????-??-??T??.tsv", key) // the pattern is sound
+	return is
 }

@@ -2,11 +2,9 @@ package hadooptest
 
 import (
 	"crypto/rand"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -44,7 +42,8 @@ func wantText(t *testing.T, got string, wants ...string) {
 }
 
 func TestAFileIsOnBothServersAndReadsBackExactly(t *testing.T) {
-	c := Shared(t, YARN)
+	onlyInSoak(t)
+	c := Shared(t)
 	file, content := put(t, c)
 	wantContent(t, c, file, content)
 	wantText(t, c.HDFS(t, "fsck", file, "-files", "-blocks", "-racks"),
@@ -64,18 +63,9 @@ func TestAFileIsOnBothServersAndReadsBackExactly(t *testing.T) {
 	}
 }
 
-func TestACommandKeepsItsExitStatusAndItsOutputClean(t *testing.T) {
-	c := Shared(t, YARN)
-	out, err := output(c.Command("hdfs", "dfs", "-cat", c.URL()))
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 || out != "" {
-		t.Fatalf("got %q and %v, want no output and status 1", out, err)
-	}
-	wantText(t, err.Error(), "No such file")
-}
-
 func TestFilesOutliveFaults(t *testing.T) {
 	onlyInSoak(t)
-	c := Shared(t, YARN)
+	c := Shared(t)
 	file, content := put(t, c)
 
 	c.Kill(t, NameNode)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"hyraxtube/internal/media/mediatest"
 )
@@ -104,7 +105,9 @@ func TestDownSparesAProcessThatTookOverAnID(t *testing.T) {
 	if err := other.Start(); err != nil {
 		t.Fatal(err)
 	}
-	shell(t, c, `cd "$1"; touch hyrax-cluster; mkdir pids; echo "$2" >pids/namenode1`, c.dir, strconv.Itoa(other.Process.Pid))
+	if err := os.CopyFS(c.dir, fstest.MapFS{"hyrax-cluster": {}, "pids/namenode1": {Data: fmt.Appendln(nil, other.Process.Pid)}}); err != nil {
+		t.Fatal(err)
+	}
 	c.run(t, "down")
 	stdin.Close()
 	if err := other.Wait(); err != nil {

@@ -43,5 +43,7 @@ java_options() {
 		# The JVM's own warnings would otherwise go to standard output.
 		-Xlog:disable -Xlog:all=warning:stderr -XX:-UsePerfData
 	)
+	[[ -z ${HYRAX_CLUSTER_BRIEF-} ]] ||
+		jvm+=(-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote)
 	! has kerberos || jvm+=("-Djava.security.krb5.conf=$dir/data/krb5.conf")
 }

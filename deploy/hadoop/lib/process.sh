@@ -12,7 +12,6 @@ launch() (
 	export JAVA_HOME HADOOP_CONF_DIR=$dir/conf
 	unset HADOOP_USER_NAME
 	java_options "-Dhyrax.node=$dir/$1" -Xmx512m -XX:+UseSerialGC -Djava.io.tmpdir="$dir/data"
-	[[ -z ${HYRAX_CLUSTER_BRIEF-} ]] || jvm+=(-XX:TieredStopAtLevel=1)
 	[[ $1 != nodemanager ]] || jvm+=("-javaagent:$dir/data/loopback.jar")
 
 	set -m # a process group of its own keeps the caller's signals from it

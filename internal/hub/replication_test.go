@@ -130,7 +130,7 @@ func (s *scene) onServer() (names []string) {
 func TestACopyThatMayBeTheLastIsNeverEvicted(t *testing.T) {
 	s := newScene(t, hub.Config{RackBudget: roomFor(9.5), HalfLife: brief})
 	status := func(status phonelink.Status) func(*hubtest.Phone, *hubtest.File, hubtest.Item) {
-		return func(p *hubtest.Phone, f *hubtest.File, it hubtest.Item) {
+		return func(p *hubtest.Phone, _ *hubtest.File, _ hubtest.Item) {
 			p.HangUp()
 			p.SetStatus(status)
 			p.Connect(s.event)

@@ -3,6 +3,7 @@ package hadoop_test
 import (
 	"bytes"
 	"net/http"
+	"os"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -85,6 +86,11 @@ func TestTheHubRidesOutItsNameNode(t *testing.T) {
 	s.crash() // which empties the cache
 	if found := s.guest.Search(s.event, ""); found.Total != 4 {
 		t.Errorf("search finds %q", found.Names())
+	}
+	// An upload's preview is made as it arrives. Without that, it needs the rack too.
+	previews, _ := filepath.Glob(filepath.Join(s.data, "previews", "*", "*", "*.jpg"))
+	for _, path := range previews {
+		hubtest.Must(t, os.Remove(path))
 	}
 	for _, target := range []string{kept.Content(), kept.Thumbnail()} {
 		got := s.guest.Get(target)

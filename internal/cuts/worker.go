@@ -1,6 +1,7 @@
 package cuts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -152,6 +153,10 @@ func (w *worker) mend(ctx context.Context, s *studio.Setback) error {
 		if scene.Shots, scene.Sound = cut.Mend(scene, takes, cut.Share(len(w.cut.Scenes))); len(scene.Shots) > 0 {
 			scenes = append(scenes, scene)
 		}
+	}
+	// A clip that was taken away meanwhile is missing from the new plan, which must not hide that it was in the old.
+	if intact, err := Intact(ctx, w.cuts.catalog, w.cut); !intact {
+		return cmp.Or(err, media.Errorf(media.ErrConflict, withdrawal))
 	}
 	if len(scenes) == 0 {
 		return media.Errorf(media.ErrConflict, "no angle is left to cut: the last was dropped because %s", why)

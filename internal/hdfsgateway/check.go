@@ -10,6 +10,7 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage/hdfs"
+	"hyraxtube/internal/watch"
 )
 
 // refusal is a reason why phones cannot join a cluster until its operator acts.
@@ -57,7 +58,7 @@ func advise(settings map[string]string) (advice []string) {
 // awaitCheck returns nil once the cluster has passed its check.
 func (g *Gateway) awaitCheck(ctx context.Context) error {
 	for !g.checked {
-		if err := sleep(ctx, beatEvery); err != nil {
+		if err := watch.Sleep(ctx, beatEvery); err != nil {
 			return err
 		}
 		err := g.check(ctx)

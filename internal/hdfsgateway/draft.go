@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/storage/hdfs"
+	"hyraxtube/internal/watch"
 )
 
 // draft is a file that is being made, out of sight in the staging folder.
@@ -97,18 +98,9 @@ func awaitReports(ctx context.Context, try func() (done bool, err error)) error 
 		if done, err := try(); done {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := watch.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
 	return errUnheard
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

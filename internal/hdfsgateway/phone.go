@@ -8,6 +8,7 @@ import (
 
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/sensorarchive"
+	"hyraxtube/internal/watch"
 )
 
 // phone keeps HDFS in line with what one phone holds. It outlasts the phone's
@@ -108,7 +109,7 @@ func (p *phone) wait(ctx context.Context, pause time.Duration, place chan<- stru
 		if p.node, err = p.openDataNode(string(p.id), p.look); err != nil {
 			<-p.places
 			p.complain(ctx, err)
-			_ = sleep(ctx, beatEvery)
+			_ = watch.Sleep(ctx, beatEvery)
 		}
 	case <-p.woken:
 	case <-time.After(pause):

@@ -9,6 +9,7 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
+	"hyraxtube/internal/watch"
 )
 
 // roster is the phones that are here or within their grace, and what each shows.
@@ -85,7 +86,7 @@ func (g *Gateway) dismissAll() {
 	var watchdog sync.WaitGroup
 	watchdog.Go(func() {
 		left := func() int { return g.claimed() + len(g.places) }
-		for before := left(); sleep(g.life, stopPatience) == nil && left() < before; {
+		for before := left(); watch.Sleep(g.life, stopPatience) == nil && left() < before; {
 			before = left()
 		}
 		g.end()
@@ -160,7 +161,7 @@ func (g *Gateway) followItems(ctx context.Context) {
 // because the time of a reveal comes with no change to the catalog.
 func (g *Gateway) followEvents(ctx context.Context) {
 	var before map[media.EventID]bool
-	for sleep(ctx, time.Second) == nil {
+	for watch.Sleep(ctx, time.Second) == nil {
 		events, err := g.Catalog.Events(ctx)
 		if err != nil {
 			g.complain(ctx, err)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hyraxtube/internal/storage/hdfs"
+	"hyraxtube/internal/watch"
 )
 
 const (
@@ -85,7 +86,7 @@ func (d *dataNode) accept() {
 	for d.ctx.Err() == nil {
 		conn, err := d.listener.Accept()
 		if err != nil { // it is closed, or the hub is out of descriptors
-			_ = sleep(d.ctx, time.Second)
+			_ = watch.Sleep(d.ctx, time.Second)
 			continue
 		}
 		if !d.connections.TryAcquire(1) {

@@ -10,6 +10,7 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/storage"
 	"hyraxtube/internal/storage/hdfs"
+	"hyraxtube/internal/watch"
 )
 
 // sweepEvery is long, since only a crash or a restored NameNode leaves anything to sweep.
@@ -18,7 +19,7 @@ const sweepEvery = time.Hour
 // keepSwept clears away the files and nodes of an earlier run, once their phones
 // have had the grace to come back. It returns when ctx ends.
 func (g *Gateway) keepSwept(ctx context.Context) {
-	for pause := g.Grace; sleep(ctx, pause) == nil; {
+	for pause := g.Grace; watch.Sleep(ctx, pause) == nil; {
 		pause = sweepEvery
 		if err := errors.Join(g.sweepFiles(ctx, "."), g.sweepNodes(ctx)); err != nil {
 			g.complain(ctx, err)

@@ -8,6 +8,7 @@ import (
 	"hyraxtube/internal/fleet"
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/placement"
+	"hyraxtube/internal/watch"
 )
 
 // A copy that takes longer than patience leaves its slot to the next, so that a
@@ -62,7 +63,7 @@ func (r *Replicator) collect(ctx context.Context) {
 		}
 		// Each look visits every phone with something to send, so with thousands it is taken less often.
 		if rest := time.Duration(r.queue.phones()) * 5 * time.Microsecond; rest > time.Millisecond {
-			sleep(ctx, rest)
+			_ = watch.Sleep(ctx, rest) // the loop ends with ctx
 		}
 		select {
 		case phone := <-ended:

@@ -122,22 +122,13 @@ func (r *Replicator) beat() time.Duration { return min(r.stay(), 2*time.Second) 
 // every runs a chore, and again after each pause, until ctx ends. It logs the
 // first of each run of failures.
 func every(ctx context.Context, pause time.Duration, what string, level slog.Level, chore func(context.Context) error) {
-	for failing, more := false, true; more; more = sleep(ctx, pause) {
+	for failing, more := false, true; more; more = watch.Sleep(ctx, pause) == nil {
 		err := chore(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			slog.Log(ctx, level, what+" failed; it will be tried again", "err", err)
 		}
 		failing = err != nil
 	}
-}
-
-// sleep reports whether ctx outlasted the wait.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
 
 // nudge leaves a token in a channel that has room for one.

@@ -8,6 +8,7 @@ import (
 
 	"hyraxtube/internal/catalog"
 	"hyraxtube/internal/media"
+	"hyraxtube/internal/watch"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 // scrub checks every server copy in turn, over and over, until ctx ends.
 func (r *Replicator) scrub(ctx context.Context) {
 	rest := min(scrubRest, r.stay())
-	if r.policy.ScrubRate == 0 || !sleep(ctx, rest) {
+	if r.policy.ScrubRate == 0 || watch.Sleep(ctx, rest) != nil {
 		return
 	}
 	var ended time.Time // the last round, unless one is under way
@@ -59,7 +60,7 @@ func (r *Replicator) scrubOn(ctx context.Context) (round bool, err error) {
 		}
 		if err = r.scrubOne(ctx, next[0]); err == nil {
 			after = next[0].Number
-			sleep(ctx, time.Duration(float64(max(next[0].Size, openingCost))/float64(r.policy.ScrubRate)*float64(time.Second)))
+			_ = watch.Sleep(ctx, time.Duration(float64(max(next[0].Size, openingCost))/float64(r.policy.ScrubRate)*float64(time.Second))) // the loop ends with ctx
 		}
 	}
 	if after == from {

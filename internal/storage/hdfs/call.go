@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"slices"
 	"time"
+
+	"hyraxtube/internal/watch"
 )
 
 const (
@@ -48,7 +50,7 @@ func (c *call) do(step func(*session) error) error {
 		if len(lost) == 1 || !slices.Contains(lost, errStandby) || time.Since(began) > failoverPatience {
 			return c.rack.goDown(lost)
 		}
-		if err := sleep(c.ctx, probeEvery/4); err != nil {
+		if err := watch.Sleep(c.ctx, probeEvery/4); err != nil {
 			return err
 		}
 	}
@@ -131,7 +133,7 @@ func (r *Rack) goDown(lost []error) error {
 func (r *Rack) probe() {
 	r.probing.Lock()
 	defer r.probing.Unlock()
-	for sleep(r.life, probeEvery) == nil {
+	for watch.Sleep(r.life, probeEvery) == nil {
 		c := r.call(r.life)
 		lost, _ := c.round(func(s *session) error {
 			_, err := s.Stat(r.location.root)
@@ -145,14 +147,5 @@ func (r *Rack) probe() {
 			r.down.Store(nil)
 			return
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

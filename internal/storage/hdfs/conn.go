@@ -26,8 +26,8 @@ func dial(ctx context.Context, address string, patience time.Duration) (net.Conn
 	return (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", address)
 }
 
-// watch returns a connection that closes when ctx ends.
-func watch(ctx context.Context, raw net.Conn, patience time.Duration) *conn {
+// watchConn returns a connection that closes when ctx ends.
+func watchConn(ctx context.Context, raw net.Conn, patience time.Duration) *conn {
 	return &conn{Conn: raw, patience: patience, release: context.AfterFunc(ctx, func() { _ = raw.Close() })}
 }
 

@@ -56,7 +56,7 @@ func (l *link) dial(ctx context.Context, address string) (net.Conn, error) {
 		l.judge(err)
 		return nil, err
 	}
-	l.conn = watch(ctx, raw, l.patience)
+	l.conn = watchConn(ctx, raw, l.patience)
 	if l.given = l.conn; l.want > 0 {
 		l.given = &rangedConn{conn: l.conn, in: bufio.NewReaderSize(l.conn, 1024), want: l.want, reuse: func(raw net.Conn) {
 			l.nodes.idle.put(address, raw, time.Now().Add(keepAlive))

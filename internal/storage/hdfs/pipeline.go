@@ -7,6 +7,8 @@ import (
 	"path"
 	"time"
 
+	"hyraxtube/internal/watch"
+
 	"github.com/colinmarc/hdfs/v2"
 )
 
@@ -155,7 +157,7 @@ func until(ctx context.Context, done func() (bool, error)) error {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := watch.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}

@@ -55,7 +55,7 @@ func (r *Rack) connectAs(ctx context.Context, address string, login *krb.Client)
 		s.cut()
 		return nil, err
 	}
-	c := watch(s.ctx, raw, nameNodePatience)
+	c := watchConn(s.ctx, raw, nameNodePatience)
 	s.nameNode = &nameNodeConn{conn: c, in: bufio.NewReader(c)}
 
 	options, unused := r.options, true

@@ -181,6 +181,7 @@ func TestABrowserCountsAtTheAccessPointsWhereItProbablyIs(t *testing.T) {
 			for guest := range c.uploads {
 				a.stream(from(Upload, guest, ""))
 			}
+			time.Sleep(123 * time.Millisecond) // so that no copy asks in the instant between two turns of an upload
 			for phone := range 4 {
 				a.stream(from(Background, phone, rack))
 			}

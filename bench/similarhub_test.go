@@ -36,13 +36,7 @@ func BenchmarkSimilarHub(b *testing.B) {
 			for _, phone := range phones {
 				phone.Connect(event)
 			}
-			for total := 0; total < n; {
-				was := total
-				hubtest.Eventually(b, "more are published", func() bool {
-					total = guest.Search(event, "limit=1&histogram=false").Total
-					return total > was
-				})
-			}
+			awaitCount(b, "items", n, func() int { return guest.Search(event, "limit=1&histogram=false").Total })
 			for shown := n; shown > n/4; {
 				was := shown
 				hubtest.Eventually(b, "more photos stack", func() bool {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"hyraxtube/internal/watch"
 	"hyraxtube/phoneagent/console"
 )
 
@@ -38,11 +39,4 @@ func retryDelay(failures int, jitter float64) time.Duration {
 }
 
 // pause waits for d, and reports false if ctx ended first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
-}
+func pause(ctx context.Context, d time.Duration) bool { return watch.Sleep(ctx, d) == nil }

@@ -154,7 +154,7 @@ func TestAClipIsFoundOnceByAnyOfItsLooks(t *testing.T) {
 	expect(other.ID)
 }
 
-func TestPreparedStacksLeaveASearchNothingToDo(t *testing.T) {
+func TestPreparedStacksSpareASearchTheWork(t *testing.T) {
 	var s Store
 	var all sync.WaitGroup
 	const count = 150

@@ -18,7 +18,7 @@ func (s *Summarizer) reduce(ctx context.Context, results ...result) error {
 	results = withWaiting(results, s.results)
 	var err error
 	if slices.ContainsFunc(results, func(r result) bool { return r.rating != nil || r.last }) {
-		err = s.catalog.Write(ctx, func(tx *catalog.Tx) error {
+		err = s.catalog.WriteSoon(ctx, func(tx *catalog.Tx) error {
 			for _, r := range results {
 				if err := errors.Join(applyRating(ctx, tx, r), keep(ctx, tx, r)); err != nil {
 					return err

@@ -31,6 +31,7 @@ type Catalog struct {
 	tables          []table
 	readers, writer *sql.DB
 	head            watch.Value[int64] // the latest committed change
+	writes          writes
 	followers       followers
 	stamps          stampFile
 	memo            *memo
@@ -53,7 +54,7 @@ func Open(ctx context.Context, path string) (*Catalog, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	c := &Catalog{reads: reads{readers}, path: path, readers: readers, writer: writer, memo: newMemo()}
-	c.atlas = crowd.NewAtlas(c.crowd)
+	c.atlas, c.writes.turn = crowd.NewAtlas(c.crowd), make(chan struct{}, 1)
 	if err := c.prepare(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the catalog %s: %w", path, err), c.Close())
 	}
@@ -112,32 +113,4 @@ func (c *Catalog) Format() int64 { return c.format }
 // Close closes the catalog.
 func (c *Catalog) Close() error {
 	return errors.Join(c.readers.Close(), c.writer.Close(), c.stamps.file.Close())
-}
-
-// Tx is a write in progress. Its reads see what it has written.
-type Tx struct {
-	reads
-	tx   *sql.Tx
-	head int64 // the latest change that it appended
-}
-
-// Write runs fn in a transaction. If Write returns nil, all that fn wrote
-// survives a crash; otherwise none of it happened.
-func (c *Catalog) Write(ctx context.Context, fn func(*Tx) error) error {
-	// A commit that a cancellation overtook could succeed and yet report failure.
-	sqlTx, err := c.writer.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return fmt.Errorf("begin a write: %w", err)
-	}
-	defer func() { _ = sqlTx.Rollback() }()
-	tx := &Tx{reads: reads{sqlTx}, tx: sqlTx}
-	if err := fn(tx); err != nil {
-		return err
-	}
-	if err := sqlTx.Commit(); err != nil {
-		return explain(fmt.Errorf("commit a write: %w", err))
-	}
-	c.stamps.renew()
-	c.head.Update(func(head int64) int64 { return max(head, tx.head) })
-	return nil
 }

@@ -58,11 +58,18 @@ func scanValue[T any](rows *sql.Rows) (v T, err error) {
 
 // exec runs a statement, and returns the id of the row that it inserted.
 func (tx *Tx) exec(ctx context.Context, query string, args ...any) (int64, error) {
-	result, err := tx.tx.ExecContext(context.WithoutCancel(ctx), query, args...)
-	if err != nil {
-		return 0, explain(fmt.Errorf("write to the catalog: %w", err))
+	if tx.err != nil {
+		return 0, tx.err // with no transaction, the statement would commit by itself
 	}
-	return result.LastInsertId()
+	result, err := tx.tx.ExecContext(context.WithoutCancel(ctx), query, args...)
+	if err == nil {
+		return result.LastInsertId()
+	}
+	explained := explain(fmt.Errorf("write to the catalog: %w", err))
+	if endsTransaction(err) {
+		tx.err = explained
+	}
+	return 0, explained
 }
 
 func fromMillis(ms int64) time.Time { return time.UnixMilli(ms).UTC() }

@@ -34,6 +34,12 @@ func explain(err error) error {
 	return err
 }
 
+// endsTransaction reports whether SQLite may have rolled back more than the statement that failed.
+func endsTransaction(err error) bool {
+	cause, _ := errors.AsType[sqlite3.Error](err)
+	return cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrIoErr || cause.Code == sqlite3.ErrNomem
+}
+
 // CheckFormat refuses a format of the catalog that only a later release reads.
 func CheckFormat(stored int64) error {
 	names, _ := fs.Glob(migrations, "migrations/*.sql") // the pattern is valid

@@ -69,7 +69,7 @@ func (in *Ingest) take(ctx context.Context, phone *fleet.Phone, entries []phonel
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // stored previews must not be left without their items
-	err = in.catalog.Write(ctx, func(tx *catalog.Tx) error {
+	err = in.catalog.WriteSoon(ctx, func(tx *catalog.Tx) error {
 		for _, e := range accepted {
 			if err := record(ctx, tx, phone, e); err != nil {
 				return fmt.Errorf("record %s: %w", e.Digest, err)

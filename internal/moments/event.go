@@ -1,6 +1,7 @@
 package moments
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,7 +18,8 @@ type event struct {
 	solved    atomic.Bool // it has had a view
 	arranging sync.Mutex  // held while moments are found or named, and taken before mu
 
-	mu      sync.Mutex             // guards the rest, and the clips
+	mu      sync.Mutex // guards the rest, and the clips
+	store   *store
 	byID    map[media.ItemID]*clip // nil until it is loaded
 	byStart []*clip
 	longest time.Duration
@@ -32,8 +34,8 @@ type event struct {
 
 // update takes in an item's present state.
 func (e *event) update(it media.Item, heard bool) {
-	c, now := e.byID[it.ID], factsOf(it)
-	if c != nil && (!it.Listed() || inOrder(c, &clip{facts: now}) != 0 || c.length != now.length) {
+	c := e.byID[it.ID]
+	if c != nil && (!it.Listed() || c.facts != factsOf(it)) {
 		e.remove(c)
 		c = nil
 	}
@@ -41,19 +43,19 @@ func (e *event) update(it media.Item, heard bool) {
 		return
 	}
 	if c == nil {
-		c = &clip{facts: now}
+		c = e.store.add(it)
 		at, _ := slices.BinarySearchFunc(e.byStart, c, inOrder)
 		e.byID[c.id], e.byStart, e.longest = c, slices.Insert(e.byStart, at, c), max(e.longest, c.length)
 		e.touch(c)
 	}
-	was, wasHeard := c.facts, c.heard
-	c.facts, c.heard = now, heard
-	if was.open && !now.open {
+	wasOpen, wasHeard := c.open, c.heard
+	rerated := e.store.refresh(c, it)
+	if c.heard = heard; wasOpen && !c.open {
 		e.withdraw(c)
-	} else if now.open != was.open || !now.rating().Equal(was.rating()) {
+	} else if c.open != wasOpen || rerated {
 		e.touch(c)
 	}
-	if !wasHeard || now.open && !was.open {
+	if !wasHeard || c.open && !wasOpen {
 		e.enqueue(c)
 	}
 }
@@ -63,10 +65,14 @@ func (e *event) remove(c *clip) {
 	e.byStart, c.waiting = slices.Delete(e.byStart, at, at+1), false
 	delete(e.byID, c.id)
 	for _, l := range c.links {
-		l.to.links = slices.DeleteFunc(slices.Clone(l.to.links), func(back link) bool { return back.to == c })
+		other := e.store.at(l.to)
+		other.links = slices.DeleteFunc(slices.Clone(other.links), func(back link) bool { return back.to == c.seat })
 	}
 	if c.open {
 		e.withdraw(c)
+	}
+	if c.links = nil; len(e.byID) == 0 {
+		e.store = new(store)
 	}
 }
 
@@ -78,10 +84,19 @@ func (e *event) withdraw(c *clip) {
 	}
 	e.withdrawn, e.withdrawals[c.id] = e.version, e.version
 	for _, l := range c.links {
-		if l.to.openLinks() < align.EnoughLinks {
-			e.enqueue(l.to)
+		if other := e.store.at(l.to); e.openLinks(other) < align.EnoughLinks {
+			e.enqueue(other)
 		}
 	}
+}
+
+func (e *event) openLinks(c *clip) (count int) {
+	for _, l := range c.links {
+		if e.store.at(l.to).open {
+			count++
+		}
+	}
+	return count
 }
 
 func (e *event) touch(c *clip) {
@@ -103,21 +118,22 @@ func (e *event) link(a, b *clip, lag time.Duration) {
 	if b == nil || e.byID[a.id] != a || e.byID[b.id] != b || a.linked(b) {
 		return
 	}
-	a.links, b.links = append(a.links, link{b, lag}), append(b.links, link{a, -lag})
+	ticks := int32(lag.Round(tick) / tick)
+	a.links, b.links = append(a.links, link{b.seat, ticks}), append(b.links, link{a.seat, -ticks})
 	if b.open {
 		e.touch(a)
 	}
 }
 
 // near returns the clips that admit accepts and that come within a margin of another, by their clocks.
-func (e *event) near(f *facts, margin time.Duration, admit func(*clip) bool) (clips []*clip) {
-	from, to := f.start().Add(-margin), f.end().Add(margin)
-	first, _ := slices.BinarySearchFunc(e.byStart, from.Add(-e.longest), func(c *clip, t time.Time) int { return c.start().Compare(t) })
+func (e *event) near(f facts, margin time.Duration, admit func(*clip) bool) (clips []*clip) {
+	from, to := f.millis-margin.Milliseconds(), f.endMillis()+margin.Milliseconds()
+	first, _ := slices.BinarySearchFunc(e.byStart, from-e.longest.Milliseconds(), func(c *clip, t int64) int { return cmp.Compare(c.millis, t) })
 	for _, c := range e.byStart[first:] {
-		if c.start().After(to) {
+		if c.millis > to {
 			break
 		}
-		if !c.end().Before(from) && admit(c) {
+		if c.endMillis() >= from && admit(c) {
 			clips = append(clips, c)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 var kickOff = time.Date(2026, 6, 1, 18, 0, 0, 0, time.UTC)
 
-func newEvent() *event { return &event{byID: map[media.ItemID]*clip{}} }
+func newEvent() *event { return &event{store: new(store), byID: map[media.ItemID]*clip{}} }
 
 func video(number, guest int, start, length time.Duration) media.Item {
 	it := media.Item{ID: media.ItemID(fmt.Sprint(number)), Number: int64(number), State: media.Live}

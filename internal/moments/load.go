@@ -28,14 +28,14 @@ func (f *Finder) event(ctx context.Context, id media.EventID) (*event, error) {
 	if e.byID != nil {
 		return e, nil
 	}
-	loaded := &event{byID: map[media.ItemID]*clip{}}
+	loaded := &event{store: new(store), byID: map[media.ItemID]*clip{}}
 	if err := f.loadClips(ctx, id, loaded); err != nil {
 		return e, err
 	}
 	if err := f.loadLinks(ctx, loaded); err != nil {
 		return e, err
 	}
-	e.byID, e.byStart, e.longest, e.queue = loaded.byID, loaded.byStart, loaded.longest, loaded.queue
+	e.store, e.byID, e.byStart, e.longest, e.queue = loaded.store, loaded.byID, loaded.byStart, loaded.longest, loaded.queue
 	e.version = loaded.version + 1
 	e.withdrawn = e.version // so that the first reader waits for its moments
 	f.rouse(e)
@@ -55,7 +55,8 @@ func (f *Finder) loadClips(ctx context.Context, id media.EventID, e *event) erro
 		}
 		for _, it := range items {
 			if after = it.Number; it.Listed() {
-				c := &clip{facts: factsOf(it), heard: heard[it.ID]}
+				c := e.store.add(it)
+				c.heard = heard[it.ID]
 				e.byID[c.id], e.byStart, e.longest = c, append(e.byStart, c), max(e.longest, c.length)
 			}
 		}

@@ -60,13 +60,13 @@ func (f *Finder) matchAll(ctx context.Context, e *event, batch []*clip) (err err
 
 func (f *Finder) matchOne(ctx context.Context, e *event, c *clip) (catalog.Matches, error) {
 	e.mu.Lock()
-	own, open, closed := c.facts, e.partners(c, true), e.partners(c, false)
+	wasOpen, open, closed := c.open, e.partners(c, true), e.partners(c, false)
 	e.mu.Unlock()
 
 	// The two are matched apart, so that what few may see takes no place from the rest.
 	lags := map[media.ItemID]time.Duration{}
 	for _, partners := range [][]*facts{open, closed} {
-		if err := f.compare(ctx, own, partners, lags); err != nil {
+		if err := f.compare(ctx, &c.facts, partners, lags); err != nil {
 			return catalog.Matches{}, err
 		}
 	}
@@ -77,9 +77,9 @@ func (f *Finder) matchOne(ctx context.Context, e *event, c *clip) (catalog.Match
 		e.link(c, e.byID[id], lag)
 	}
 	for _, l := range c.links {
-		lags[l.to.id] = l.lag
+		lags[e.store.at(l.to).id] = l.lag()
 	}
-	return catalog.Matches{Item: own.id, Open: own.open, Lags: lags}, nil
+	return catalog.Matches{Item: c.id, Open: wasOpen, Lags: lags}, nil
 }
 
 // compare adds to lags how long after a clip those of its partners began that sound like it.
@@ -112,10 +112,10 @@ func (e *event) partners(c *clip, open bool) (partners []*facts) {
 	})
 	candidates := make([]align.Candidate, len(near))
 	for i, other := range near {
-		candidates[i] = align.Candidate{Clip: other.from(c.start()), Links: other.openLinks()}
+		candidates[i] = align.Candidate{Clip: other.from(c.start()), Links: e.openLinks(other)}
 	}
 	for _, i := range align.Partners(c.from(c.start()), candidates) {
-		partners = append(partners, near[i].facts)
+		partners = append(partners, &near[i].facts)
 	}
 	return partners
 }

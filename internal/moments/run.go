@@ -48,10 +48,8 @@ func runsOf(clips []*clip) iter.Seq2[runKey, []*clip] {
 
 // unbroken returns how many clips come before the first pause.
 func unbroken(clips []*clip) (count int) {
-	for end := clips[0].start(); count < len(clips) && clips[count].start().Sub(end) <= 2*align.Slack; count++ {
-		if c := clips[count]; c.end().After(end) {
-			end = c.end()
-		}
+	for end := clips[0].millis; count < len(clips) && clips[count].millis-end <= 2*align.Slack.Milliseconds(); count++ {
+		end = max(end, clips[count].endMillis())
 	}
 	return count
 }
@@ -62,7 +60,7 @@ func inPieces(clips []*clip, yield func(runKey, []*clip) bool) (more bool) {
 	for from := clips[0].start().Truncate(pieceLength); ; from = from.Add(pieceLength) {
 		early, late := from.Add(-pieceMargin), from.Add(pieceLength+pieceMargin)
 		count := sort.Search(len(clips), func(i int) bool { return clips[i].start().After(late) })
-		held = append(slices.DeleteFunc(held, func(c *clip) bool { return c.end().Before(early) }), clips[:count]...)
+		held = append(slices.DeleteFunc(held, func(c *clip) bool { return c.endMillis() < early.UnixMilli() }), clips[:count]...)
 		clips = clips[count:]
 		switch {
 		case len(held) > 0 && !held[len(held)-1].start().Before(early):

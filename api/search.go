@@ -65,7 +65,7 @@ func (s *server) search(ctx context.Context, in *queryInput[media.EventID]) (*re
 		return nil, problem(ctx, err)
 	}
 	found, err := s.library.Search(ctx, caller(ctx), in.ID, params)
-	page := results{Items: showEach(found.Items, showBrief), Next: orNull(found.Next)}
+	page := results{Items: showFound(found, showBrief), Next: orNull(found.Next)}
 	if !found.Uncounted {
 		page.Total = &found.Total
 	}
@@ -73,6 +73,15 @@ func (s *server) search(ctx context.Context, in *queryInput[media.EventID]) (*re
 		page.Histogram = &histogram{Start: h.Start.UTC(), Step: h.Step.Seconds(), Counts: h.Counts}
 	}
 	return respond(ctx, page, err)
+}
+
+// showFound is showEach for a page of a search.
+func showFound[T any](found library.Results, show func(library.Item) T) []T {
+	shown := make([]T, 0, found.Len)
+	for it := range found.Items {
+		shown = append(shown, show(it))
+	}
+	return shown
 }
 
 type places struct {
@@ -92,6 +101,6 @@ func (s *server) places(ctx context.Context, in *queryInput[media.EventID]) (*re
 		return nil, problem(ctx, err)
 	}
 	found, err := s.library.SearchPlaced(ctx, caller(ctx), in.ID, params)
-	shots := showEach(found.Items, func(it library.Item) shotAt { return shotAt{it.ID, *it.Place} })
+	shots := showFound(found, func(it library.Item) shotAt { return shotAt{it.ID, *it.Place} })
 	return respond(ctx, places{shots, found.Total, orNull(found.Next)}, err)
 }

@@ -95,32 +95,33 @@ func credentialOf(kind string, n int) string { return fmt.Sprintf("%s%026d", kin
 
 func (f *fan) run(ctx context.Context) {
 	for failures := 1; ; failures++ {
-		if f.call(ctx) > phonelink.MaxRetryDelay {
+		kept, err := f.call(ctx)
+		if kept > phonelink.MaxRetryDelay {
 			failures = 1
 		}
-		time.Sleep(phonelink.RetryDelay(failures, mathrand.Float64()))
+		time.Sleep(phonelink.RetryDelay(err, failures, mathrand.Float64()))
 	}
 }
 
 // call returns how long the hub kept the phone.
-func (f *fan) call(ctx context.Context) time.Duration {
+func (f *fan) call(ctx context.Context) (time.Duration, error) {
 	link, err := phonelink.Dial(ctx, f.hub, netip.Addr{})
 	if err != nil {
-		return 0
+		return 0, err
 	}
 	hello := phonelink.Hello{
 		Code: f.hub.Code, Credential: f.credential, Name: fmt.Sprint("Seat ", f.seat),
 		Head: f.entry.Seq, Told: f.told.Load(), Status: f.status(),
 	}
 	if _, err := link.Greet(ctx, hello); err != nil {
-		return 0
+		return 0, err
 	}
 	began, c := time.Now(), &fanCall{fan: f}
 	link.Serve(ctx, c)
 	if c.feeds.Swap(-1<<62) > 0 { // so that no late question counts the call again
 		f.followed.Add(-1)
 	}
-	return time.Since(began)
+	return time.Since(began), nil
 }
 
 // status differs each time. Fifty phones share an access point.

@@ -24,7 +24,7 @@ func (r *retries) wait(ctx context.Context, err error) bool {
 		r.console.Say("Cannot reach the hub: %s. Trying again.", why)
 	}
 	r.failures++
-	return pause(ctx, phonelink.RetryDelay(r.failures, rand.Float64()))
+	return pause(ctx, phonelink.RetryDelay(err, r.failures, rand.Float64()))
 }
 
 // pause waits for d, and reports false if ctx ended first.

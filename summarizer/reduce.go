@@ -91,5 +91,5 @@ func record(ctx context.Context, tx *catalog.Tx, id media.ItemID, decide func(me
 		return Unchanged, nil
 	}
 	it.Rating = rating
-	return Changed, tx.Save(ctx, &it)
+	return Changed, tx.SaveRating(ctx, &it)
 }

@@ -63,7 +63,7 @@ func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 	s.mapping.Go(func() { s.keepSurveying(ctx, period) })
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
-	for err := s.startMaps(ctx); ctx.Err() == nil; {
+	for err := s.startMaps(ctx, period); ctx.Err() == nil; {
 		if err != nil {
 			slog.ErrorContext(ctx, "summarizing failed; the next run will try again", "err", err)
 		}
@@ -74,7 +74,7 @@ func (s *Summarizer) Run(ctx context.Context, period time.Duration) {
 		case ended := <-s.done:
 			err = s.endStint(ctx, ended)
 		case <-ticker.C:
-			err = s.startMaps(ctx)
+			err = s.startMaps(ctx, period)
 		case <-s.runs.overdue:
 			err = nil
 		case <-ctx.Done():
@@ -103,21 +103,23 @@ func (s *Summarizer) keepSaved(ctx context.Context, period time.Duration) {
 }
 
 // startMaps sets to work each site that has tasks and is not at work already.
-func (s *Summarizer) startMaps(ctx context.Context) error {
+// They begin in turn, since all their results at once would hold up searches.
+func (s *Summarizer) startMaps(ctx context.Context, period time.Duration) error {
+	const stintGap = 40 * time.Millisecond
 	ids, err := s.catalog.TaskSites(ctx)
 	if err != nil {
 		return err
 	}
 	clear(s.runs.absent)
-	for _, id := range ids {
-		if err := s.startStint(ctx, id); err != nil {
+	for i, id := range ids {
+		if err := s.startStint(ctx, id, time.Duration(i)*min(period/time.Duration(len(ids)), stintGap)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Summarizer) startStint(ctx context.Context, id media.PhoneID) error {
+func (s *Summarizer) startStint(ctx context.Context, id media.PhoneID, after time.Duration) error {
 	if s.runs.atWork[id] {
 		return nil
 	}
@@ -140,6 +142,7 @@ func (s *Summarizer) startStint(ctx context.Context, id media.PhoneID) error {
 	}
 	s.runs.atWork[id] = true
 	s.mapping.Go(func() {
+		_ = watch.Sleep(ctx, after) // work does nothing once ctx has ended
 		select {
 		case s.done <- stint{site: id, unfinished: !s.work(ctx, at, due)}:
 		case <-ctx.Done():
@@ -154,5 +157,5 @@ func (s *Summarizer) endStint(ctx context.Context, ended stint) error {
 	if err := s.reduce(ctx); err != nil || !ended.unfinished {
 		return err
 	}
-	return s.startStint(ctx, ended.site)
+	return s.startStint(ctx, ended.site, 0)
 }

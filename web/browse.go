@@ -70,7 +70,7 @@ func (s site) browse(v *visit) error {
 
 	me, _ := v.caller.GuestIn(event.ID)
 	names := map[string]string{string(me.ID): me.Name}
-	for _, it := range results.Items {
+	for it := range results.Items {
 		page.Items = append(page.Items, item{Item: it, clock: clock, StackURL: q.stackOf(it)})
 		names[string(it.Owner)] = it.GuestName
 	}

@@ -69,9 +69,9 @@ func pileFields(p *crowd.Pile) []any {
 	return []any{&p.Shown.Phones, &p.Shown.Sum, &p.Shown.Min, &p.Shown.Max, &p.Held.Phones, &p.Held.Sum, &p.Held.Min, &p.Held.Max}
 }
 
-// Crowd sums what may be shown of a period in each cell.
-func (c *Catalog) Crowd(ctx context.Context, p crowd.Period) (crowd.Sheet, error) {
-	return c.atlas.Sheet(ctx, p)
+// Crowd sums what may be shown of a period in each cell of an area, or in all if that is nil.
+func (c *Catalog) Crowd(ctx context.Context, p crowd.Period, area *media.Circle) (crowd.Sheet, error) {
+	return c.atlas.Sheet(ctx, p, area)
 }
 
 func (r reads) crowd(ctx context.Context, p crowd.Period) (crowd.Sheet, error) {

@@ -38,6 +38,15 @@ func (tx *Tx) Save(ctx context.Context, it *media.Item) (err error) {
 	return err
 }
 
+// SaveRating is Save for a live item of which only the Rating has changed. It leaves most indexes alone.
+func (tx *Tx) SaveRating(ctx context.Context, it *media.Item) (err error) {
+	if it.Version, err = tx.log(ctx, it.Event, it.ID); err == nil {
+		_, err = tx.exec(ctx, `UPDATE items SET version = ?, quality = ?, quality_source = ?, curve = ? WHERE number = ?`,
+			it.Version, it.Rating.Quality, it.Rating.Source, it.Rating.Curve, it.Number)
+	}
+	return err
+}
+
 // Update changes a live item in a write of its own, and returns it as saved.
 // If change returns an error, nothing is written.
 func (c *Catalog) Update(ctx context.Context, id media.ItemID, change func(*media.Item) error) (it media.Item, err error) {

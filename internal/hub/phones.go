@@ -17,9 +17,8 @@ import (
 // answerPhone takes a phone's call. The call outlasts the request, whose
 // buffers and deep stack would otherwise be kept for every phone.
 func (h *Hub) answerPhone(w http.ResponseWriter, r *http.Request) {
-	if !h.switchboard.take(r.Context()) {
-		w.Header().Set("Connection", "close")
-		mediahttp.WriteProblem(w, http.StatusServiceUnavailable, phonelink.ErrBusy.Error())
+	if wait, taken := h.switchboard.take(r.Context()); !taken {
+		phonelink.TurnAway(w, wait)
 		return
 	}
 	var phone *fleet.Phone

@@ -4,19 +4,23 @@ import (
 	"context"
 	"log/slog"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
+
+	"hyraxtube/internal/phonelink"
 )
 
 const (
 	// callsPerCore is how many calls are taken in a second. After a restart every
 	// phone calls at once, and at this pace they leave most of each core to viewers.
-	callsPerCore = 200
+	callsPerCore = 140
 	// longestHold is how long a call waits for its turn. One that would wait longer
-	// is turned away, which costs far less, and its phone calls again.
+	// is turned away with an appointment, since thousands that kept on trying would
+	// cost more than those that got through.
 	longestHold = 2 * time.Second
 	// mostAdmitting is how many calls may wait for the catalog. On a slow disk, more
 	// would outwait their phones' patience, and the hub would work for calls that had ended.
@@ -29,6 +33,9 @@ type switchboard struct {
 	lines      *semaphore.Weighted
 	admitting  atomic.Int64
 	complaints rate.Sometimes
+
+	mu     sync.Mutex // guards booked
+	booked time.Time  // the last appointment
 }
 
 // newSwitchboard gives phones three quarters of the hub's descriptors, so that
@@ -42,21 +49,35 @@ func newSwitchboard(descriptors int) *switchboard {
 	}
 }
 
-// take waits for a call's turn. If it reports true, the call has a line until release.
-func (s *switchboard) take(ctx context.Context) bool {
+// take waits for a call's turn. One that is taken has a line until release. Another
+// may be given a wait, after which there should be a turn for it.
+func (s *switchboard) take(ctx context.Context) (wait time.Duration, taken bool) {
 	if !s.lines.TryAcquire(1) {
 		s.complaints.Do(func() {
 			slog.WarnContext(ctx, "phones are being turned away; raise the hub's limit of open files (ulimit -Hn, or LimitNOFILE)")
 		})
-		return false
+		return 0, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestHold)
 	defer cancel()
 	if s.pace.Wait(ctx) != nil || s.admitting.Load() >= mostAdmitting {
 		s.release()
-		return false
+		return s.book(), false
 	}
-	return true
+	return 0, true
+}
+
+// book returns the wait until the next free appointment, or 0 if no phone would wait so long.
+func (s *switchboard) book() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	wait := max(s.booked.Sub(now), longestHold) + time.Duration(float64(time.Second)/float64(s.pace.Limit()))
+	if wait > phonelink.MaxAppointment {
+		return 0
+	}
+	s.booked = now.Add(wait)
+	return wait
 }
 
 func (s *switchboard) release() { s.lines.Release(1) }

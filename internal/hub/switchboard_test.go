@@ -11,6 +11,34 @@ import (
 	"time"
 )
 
+func takes(t *testing.T, s *switchboard) bool {
+	_, taken := s.take(t.Context())
+	return taken
+}
+
+func TestPhonesThatKeepTheirAppointmentsAreTakenAtTheFullPace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const seconds = 10
+		s, began := newSwitchboard(1<<20), time.Now()
+		s.pace.SetLimit(300) // however many cores there are
+		var calls sync.WaitGroup
+		var missed atomic.Int64
+		for range seconds * 300 {
+			calls.Go(func() {
+				if wait, taken := s.take(t.Context()); !taken {
+					if time.Sleep(wait); !takes(t, s) {
+						missed.Add(1)
+					}
+				}
+			})
+		}
+		calls.Wait()
+		if took := time.Since(began); missed.Load() > 0 || took > seconds*time.Second {
+			t.Errorf("%d were turned away twice, and all took %v", missed.Load(), took)
+		}
+	})
+}
+
 func TestAStormOfCallsIsPacedAndTheRestTurnedAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, began := newSwitchboard(1<<20), time.Now()
@@ -19,7 +47,7 @@ func TestAStormOfCallsIsPacedAndTheRestTurnedAway(t *testing.T) {
 		var calls sync.WaitGroup
 		for range inHold + 200 {
 			calls.Go(func() {
-				if s.take(t.Context()) {
+				if takes(t, s) {
 					taken.Add(1)
 				}
 			})
@@ -28,7 +56,7 @@ func TestAStormOfCallsIsPacedAndTheRestTurnedAway(t *testing.T) {
 		if n, took := taken.Load(), time.Since(began); n < inHold || n > inHold+20 || took > longestHold || took < longestHold*9/10 {
 			t.Errorf("%d calls were taken in %v, want about %d in %v", n, took, inHold, longestHold)
 		}
-		if !s.take(t.Context()) {
+		if !takes(t, s) {
 			t.Error("a phone that called again was turned away")
 		}
 	})
@@ -40,16 +68,16 @@ func TestCallsAreTurnedAwayWhileTheHubHasNoRoom(t *testing.T) {
 	for range mostAdmitting {
 		done = s.admit()
 	}
-	if s.take(t.Context()) {
+	if takes(t, s) {
 		t.Error("a call was taken while the catalog was behind")
 	}
 	done()
 	for i, want := range []bool{true, true, true, false} {
-		if s.take(t.Context()) != want {
+		if takes(t, s) != want {
 			t.Errorf("with four descriptors, whether call %d is taken should be %v", i+1, want)
 		}
 	}
-	if s.release(); !s.take(t.Context()) {
+	if s.release(); !takes(t, s) {
 		t.Error("a line that was released stayed busy")
 	}
 }

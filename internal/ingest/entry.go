@@ -21,6 +21,9 @@ func (in *Ingest) admit(ctx context.Context, phone *fleet.Phone, e phonelink.Ent
 	if e.Original, err = vet(e.Original); err != nil {
 		return e, err.Error(), nil //nolint:nilerr // the fault is the entry's
 	}
+	if !e.IsEdit() {
+		return e, "", nil
+	}
 	// A phone that was away at the deletion does not know to hold this back.
 	if before, err := in.catalog.ItemWith(ctx, phone.Guest.ID, e.Replaces); before.State == media.Deleted {
 		return e, "it is an edit of an item that was deleted", nil
@@ -87,6 +90,9 @@ func reconcile(ctx context.Context, tx *catalog.Tx, it media.Item, phone media.P
 // fromEntry returns the item for a file that the hub has not seen before.
 func fromEntry(ctx context.Context, tx *catalog.Tx, phone *fleet.Phone, e phonelink.Entry) (media.Item, error) {
 	it := newItem(phone.Guest, e.Original)
+	if !e.IsEdit() {
+		return it, obey(ctx, tx, &it)
+	}
 	// Trimming a private clip must not show it to the event.
 	if before, err := tx.ItemWith(ctx, phone.Guest.ID, e.Replaces); err == nil {
 		inherit(&it, before)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"slices"
 
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/media"
@@ -73,10 +72,11 @@ func (l *Library) Crowd(ctx context.Context, caller access.Caller, id media.Even
 		return m, invalid("to", "may be up to 24 hours after from")
 	}
 	m.Last = max(m.Last, m.First) // an instant is in one minute
-	m.Cells, err = l.Catalog.Crowd(ctx, crowd.Period{Event: id, Sensor: m.Sensor, First: m.First, Last: m.Last})
+	var area *media.Circle
 	if q.Near != nil {
-		m.Cells = slices.DeleteFunc(m.Cells, func(c crowd.CellTotal) bool { return !c.In(media.Circle{Point: *q.Near, Radius: q.Radius}) })
+		area = &media.Circle{Point: *q.Near, Radius: q.Radius}
 	}
+	m.Cells, err = l.Catalog.Crowd(ctx, crowd.Period{Event: id, Sensor: m.Sensor, First: m.First, Last: m.Last}, area)
 	for _, c := range m.Cells {
 		m.Total = m.Total.Plus(c.Total)
 	}

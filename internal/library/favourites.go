@@ -29,29 +29,31 @@ func (l *Library) viewerOf(ctx context.Context, caller access.Caller, id media.I
 	return guest, err
 }
 
-// markFavourites sets Favourite on items of one event.
-func (l *Library) markFavourites(ctx context.Context, caller access.Caller, items []Item) error {
+// favouritesAmong returns which of some items of one event are the caller's favourites.
+func (l *Library) favouritesAmong(ctx context.Context, caller access.Caller, items ...*media.Item) (map[media.ItemID]bool, error) {
 	if len(items) == 0 {
-		return nil
+		return nil, nil
 	}
 	guest, joined := caller.GuestIn(items[0].Event)
 	if !joined {
-		return nil
+		return nil, nil
 	}
-	ids, byID := make([]media.ItemID, len(items)), make(map[media.ItemID]*Item, len(items))
-	for i := range items {
-		ids[i], byID[items[i].ID] = items[i].ID, &items[i]
+	ids := make([]media.ItemID, len(items))
+	for i, it := range items {
+		ids[i] = it.ID
 	}
-	favourites, err := l.Catalog.FavouritesAmong(ctx, guest.ID, ids)
-	for _, id := range favourites {
-		byID[id].Favourite = true
+	ids, err := l.Catalog.FavouritesAmong(ctx, guest.ID, ids)
+	favourites := make(map[media.ItemID]bool, len(ids))
+	for _, id := range ids {
+		favourites[id] = true
 	}
-	return err
+	return favourites, err
 }
 
 // locateOne is locate, and says too whether the item is a favourite.
 func (l *Library) locateOne(ctx context.Context, caller access.Caller, it media.Item) (Item, error) {
-	located := []Item{l.locate(caller, it)}
-	err := l.markFavourites(ctx, caller, located)
-	return located[0], err
+	located := l.locate(caller, it)
+	favourites, err := l.favouritesAmong(ctx, caller, &it)
+	located.Favourite = favourites[it.ID]
+	return located, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"net/url"
-	"slices"
 
 	"hyraxtube/indexer"
 	"hyraxtube/internal/access"
@@ -35,7 +34,9 @@ func (l *Library) SearchPlaced(ctx context.Context, caller access.Caller, id med
 		}
 	}
 	found, err := l.search(ctx, caller, q)
-	// An owner may have hidden a place since the index was asked.
-	found.Items = slices.DeleteFunc(found.Items, func(it Item) bool { return it.Place == nil })
+	all := found.Items
+	found.items = func(yield func(Item) bool) { // an owner may have hidden a place since the index was asked
+		all(func(it Item) bool { return it.Place == nil || yield(it) })
+	}
 	return found, err
 }

@@ -2,7 +2,9 @@ package library
 
 import (
 	"context"
+	"iter"
 	"net/url"
+	"slices"
 	"strings"
 
 	"hyraxtube/indexer"
@@ -12,11 +14,19 @@ import (
 
 // Results is one page of a search.
 type Results struct {
-	Items     []Item
+	items     iter.Seq[Item]
+	Len       int    // the most that Items yields
 	Total     int    // on all pages
 	Uncounted bool   // the search asked for no Total
 	Next      string // the cursor of the next page; "" on the last
 	Histogram indexer.Histogram
+}
+
+// Items makes each as it is asked for. Together, they would be a third of what a search allocates.
+func (r Results) Items(yield func(Item) bool) {
+	if r.items != nil {
+		r.items(yield)
+	}
 }
 
 // Search finds the items of an event that the caller may see. Pages and the
@@ -73,14 +83,8 @@ func (l *Library) search(ctx context.Context, caller access.Caller, q indexer.Qu
 	if err != nil {
 		return Results{}, err
 	}
-	items, err := l.showable(ctx, caller, found)
-	if err != nil {
-		return Results{}, err
-	}
-	for i := range items {
-		items[i].Behind = page.Behind[items[i].ID]
-	}
-	return Results{Items: items, Total: page.Total, Uncounted: q.Uncounted, Next: l.Cursors.wrap(page.Next), Histogram: page.Histogram}, nil
+	items, err := l.showable(ctx, caller, found, page.Behind)
+	return Results{items: items, Len: len(found), Total: page.Total, Uncounted: q.Uncounted, Next: l.Cursors.wrap(page.Next), Histogram: page.Histogram}, err
 }
 
 // listed is showable for an index that gives only ids.
@@ -93,18 +97,24 @@ func (l *Library) listed(ctx context.Context, caller access.Caller, ids []media.
 	for i := range read {
 		found[i] = &read[i]
 	}
-	return l.showable(ctx, caller, found)
+	items, err := l.showable(ctx, caller, found, nil)
+	return slices.AppendSeq(make([]Item, 0, len(found)), items), err
 }
 
-// showable returns those that the caller may still see of the items of one event that an index has found.
-func (l *Library) showable(ctx context.Context, caller access.Caller, found []*media.Item) ([]Item, error) {
-	items := make([]Item, 0, len(found))
-	for _, it := range found {
-		if caller.CanSee(it.Audience) { // it may have changed since the index was asked
-			items = append(items, l.locate(caller, *it))
+// showable yields those that the caller may still see of the items of one event that an index has found.
+func (l *Library) showable(ctx context.Context, caller access.Caller, found []*media.Item, behind map[media.ItemID][]media.ItemID) (iter.Seq[Item], error) {
+	favourites, err := l.favouritesAmong(ctx, caller, found...)
+	return func(yield func(Item) bool) {
+		for _, it := range found {
+			if !caller.CanSee(it.Audience) { // it may have changed since the index was asked
+				continue
+			}
+			located := l.locate(caller, *it)
+			if located.Favourite, located.Behind = favourites[it.ID], behind[it.ID]; !yield(located) {
+				return
+			}
 		}
-	}
-	return items, l.markFavourites(ctx, caller, items)
+	}, err
 }
 
 // notHiddenFrom admits all but what an organiser has hidden, which its owner still finds.

@@ -3,7 +3,6 @@ package phonelink
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -17,9 +16,6 @@ import (
 	"hyraxtube/internal/media"
 	"hyraxtube/internal/media/mediahttp"
 )
-
-// ErrBusy reports a hub that cannot take a call now.
-var ErrBusy = errors.New("it is taking no more calls for the moment")
 
 // Uplink is a phone's end of a call. Dial it, Greet the hub, then Serve.
 type Uplink struct {
@@ -67,7 +63,7 @@ func dial(ctx context.Context, hub JoinURL, connect connector) (*Uplink, error) 
 	}
 	socket, answer, err := websocket.Dial(ctx, hub.Base+Path, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // the socket owns it
 	if answer != nil && answer.StatusCode == http.StatusServiceUnavailable {
-		err = ErrBusy
+		err = busy(answer.Header)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reach the hub at %s: %w", hub.Base, err)

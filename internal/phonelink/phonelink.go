@@ -92,6 +92,9 @@ type Entry struct {
 	Preview bool `json:"preview,omitempty"`
 }
 
+// IsEdit reports whether the entry Replaces a file.
+func (e Entry) IsEdit() bool { return e.Replaces != media.Digest{} }
+
 // Notice tells a phone what became of one of its files.
 type Notice struct {
 	Digest media.Digest `json:"digest"`

@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"strconv"
+	"time"
 
 	"hyraxtube/internal/media"
 )
@@ -17,6 +19,12 @@ const ProblemType = "application/problem+json"
 func WriteProblem(w http.ResponseWriter, status int, detail string) {
 	maps.Copy(w.Header(), Advise(status))
 	writeProblem(w, status, map[string]any{"detail": detail})
+}
+
+// WriteBusy answers that the client should ask again after a wait, of which only whole seconds count.
+func WriteBusy(w http.ResponseWriter, wait time.Duration, detail string) {
+	w.Header().Set("Retry-After", strconv.Itoa(int(wait/time.Second)))
+	writeProblem(w, http.StatusServiceUnavailable, map[string]any{"detail": detail})
 }
 
 // WriteUnfinished answers with a problem that has the progress, if err is a

@@ -83,8 +83,14 @@ func NewAtlas(read func(context.Context, Period) (Sheet, error)) *Atlas {
 	return a
 }
 
-// Sheet returns the sheet of a period, which is the caller's to change.
-func (a *Atlas) Sheet(ctx context.Context, whole Period) (sum Sheet, err error) {
+// sums holds the room in which pages are added up. Most questions keep only a few of the cells.
+var sums = sync.Pool{New: func() any { return new(Sheet) }}
+
+// Sheet returns the sheet of a period, with only the cells in an area unless that is nil.
+func (a *Atlas) Sheet(ctx context.Context, whole Period, area *media.Circle) (Sheet, error) {
+	room := sums.Get().(*Sheet)
+	sum := (*room)[:0]
+	defer func() { *room = sum; sums.Put(room) }()
 	for part := whole; part.First <= whole.Last; part.First = part.Last + 1 {
 		fits := func(n Minute) bool { return part.First%n == 0 && whole.Last-part.First >= n-1 }
 		part.Last = part.First + pageLengths[slices.IndexFunc(pageLengths, fits)] - 1
@@ -96,7 +102,7 @@ func (a *Atlas) Sheet(ctx context.Context, whole Period) (sum Sheet, err error) 
 			break
 		}
 	}
-	return sum, nil
+	return slices.Clone(slices.DeleteFunc(sum, func(c CellTotal) bool { return area != nil && !c.In(*area) })), nil
 }
 
 // page lists a page before reading it, so that Outdate finds one that is being read too early.

@@ -45,7 +45,7 @@ func TestAnAtlasAnswersAsItsStoreWould(t *testing.T) {
 				a, b := minute.Draw(t, "from"), minute.Draw(t, "to")
 				p := Period{"cup", sensor.Draw(t, "sensor"), min(a, b), max(a, b)}
 				want, _ := store.read(t.Context(), p)
-				got, err := atlas.Sheet(t.Context(), p)
+				got, err := atlas.Sheet(t.Context(), p, nil)
 				if err != nil || !slices.Equal(got, want) {
 					t.Fatalf("%v: got %v, %v; want %v", p, got, err, want)
 				}
@@ -68,7 +68,7 @@ func TestAnAtlasKeepsNeitherAFailureNorAnOvertakenRead(t *testing.T) {
 		return nil, nil
 	})
 	for i, want := range []int{1, 2, 3, 3} {
-		if _, err := atlas.Sheet(t.Context(), Period{"cup", Speed, 9, 9}); reads != want || (err != nil) != (i == 0) {
+		if _, err := atlas.Sheet(t.Context(), Period{"cup", Speed, 9, 9}, nil); reads != want || (err != nil) != (i == 0) {
 			t.Errorf("question %d: %d reads, want %d; %v", i, reads, want, err)
 		}
 	}
@@ -77,7 +77,7 @@ func TestAnAtlasKeepsNeitherAFailureNorAnOvertakenRead(t *testing.T) {
 func TestAnAtlasIsBounded(t *testing.T) {
 	large := make(Sheet, 1, atlasCells/10)
 	atlas := NewAtlas(func(context.Context, Period) (Sheet, error) { return large, nil })
-	if _, err := atlas.Sheet(t.Context(), Period{"cup", Speed, 0, 24 * 60}); err != nil || atlas.pages.Len() != 9 {
+	if _, err := atlas.Sheet(t.Context(), Period{"cup", Speed, 0, 24 * 60}, nil); err != nil || atlas.pages.Len() != 9 {
 		t.Errorf("it keeps %d pages of over a tenth of its room; %v", atlas.pages.Len(), err)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"hyraxtube/indexer/engine"
 	"hyraxtube/internal/access"
 	"hyraxtube/internal/hub/hubtest"
@@ -94,6 +96,7 @@ func BenchmarkSearchEngines(b *testing.B) {
 			}
 			index := builder.Build()
 			peer.index()
+			runtime.GC()
 			var logs float64
 			least, shapes := math.Inf(1), searchShapes()
 			for _, s := range shapes {
@@ -109,45 +112,64 @@ func BenchmarkSearchEngines(b *testing.B) {
 	}
 }
 
+// compareSearches gives the median of five turns. A rare search makes some of
+// PostgreSQL's plans scan a whole index, and one of those would decide a mean.
 func compareSearches(b *testing.B, s searchShape, index *engine.Engine, peer *searchPeer, event media.EventID) (ratio float64) {
-	guest := access.Caller{Guests: []media.Guest{{ID: "new", Event: event}}}
-	random, queries := rand.New(rand.NewPCG(rand.Uint64(), 0)), make([]engine.Query, 2048)
-	for i := range queries {
-		queries[i] = s.draw(random, event)
-	}
-	pages, costs := make([]engine.Page, len(queries)), []float64{0} // the cost of the first 2^i
-	runtime.GC()
-	for from, to := 0, 1; to <= len(queries); from, to = to, 2*to {
-		costs = append(costs, costs[len(costs)-1]+cpu(b, func() {
-			for i := from; i < to; i++ {
-				var err error
-				pages[i], err = index.Search(guest, queries[i])
-				hubtest.Must(b, err)
-			}
-		}))
-	}
 	peer.b = b
-	peer.pose(queries, pages)
-
 	ways, best, least := s.queries(), "", math.Inf(1)
-	for name, query := range ways {
-		if each, _ := peer.time(query, 0.05); each < least {
-			best, least = name, each
+	for range 3 {
+		searchAnew(b, s, index, peer, event, 64)
+		for name, query := range ways {
+			if each, _ := peer.time(query, 0.01); each < least {
+				best, least = name, each
+			}
 		}
 	}
-	theirs, asked := peer.time(ways[best], 0.5)
-	for i, answer := range peer.answers(ways[best], asked) {
-		if want := asArray(pages[i]); answer != want {
-			b.Fatalf("for %+v, PostgreSQL gives\n%s, and the index\n%s", queries[i], answer, want)
+	var ours, theirs, matches []float64
+	for range 5 {
+		queries, pages, costs := searchAnew(b, s, index, peer, event, 1024)
+		each, asked := peer.time(ways[best], 0.15)
+		for i, answer := range peer.answers(ways[best], asked) {
+			if want := asArray(pages[i]); answer != want {
+				b.Fatalf("for %+v, PostgreSQL gives\n%s, and the index\n%s", queries[i], answer, want)
+			}
+			matches = append(matches, float64(pages[i].Total))
 		}
+		ours, theirs = append(ours, costs[1+int(math.Log2(float64(asked)))]/float64(asked)), append(theirs, each)
 	}
-	ours := costs[1+int(math.Log2(float64(asked)))] / float64(asked)
-	figures := map[string]float64{"cpu-µs": ours * 1e6, "peer-cpu-µs-by-" + best: theirs * 1e6, "times-less-cpu": theirs / ours, "searches": float64(asked)}
+	ratio = median(theirs) / median(ours)
+	figures := map[string]float64{"cpu-µs": median(ours) * 1e6, "peer-cpu-µs-by-" + best: median(theirs) * 1e6, "times-less-cpu": ratio}
 	if s.histogram {
-		for _, page := range pages {
-			figures["matches"] += float64(page.Total) / float64(len(pages))
-		}
+		figures["matches"] = stat.Mean(matches, nil)
 	}
 	report(b, figures)
-	return theirs / ours
+	return ratio
+}
+
+// searchAnew has the index answer n new searches, and poses them to the peer.
+// costs[i+1] is the CPU that the index took for the first 2^i.
+func searchAnew(b *testing.B, s searchShape, index *engine.Engine, peer *searchPeer, event media.EventID, n int) (queries []engine.Query, pages []engine.Page, costs []float64) {
+	guest, random := access.Caller{Guests: []media.Guest{{ID: "new", Event: event}}}, rand.New(rand.NewPCG(rand.Uint64(), 0))
+	queries, pages, costs = make([]engine.Query, n), make([]engine.Page, n), []float64{0}
+	search := func(from, to int) {
+		for i := from; i < to; i++ {
+			var err error
+			pages[i], err = index.Search(guest, queries[i])
+			hubtest.Must(b, err)
+		}
+	}
+	draw := func() {
+		for i := range queries {
+			queries[i] = s.draw(random, event)
+		}
+	}
+	// The index is warmed with other searches. PostgreSQL is warmed with the very ones that are timed.
+	draw()
+	search(0, n/2)
+	draw()
+	for from, to := 0, 1; to <= n; from, to = to, 2*to {
+		costs = append(costs, costs[len(costs)-1]+cpu(b, func() { search(from, to) }))
+	}
+	peer.pose(queries, pages)
+	return queries, pages, costs
 }

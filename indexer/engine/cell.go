@@ -13,6 +13,8 @@ import (
 type cell struct {
 	best   float64  // no row has a higher quality
 	blocks []extent // of each 64 rows
+	// firsts has the first start of each block, and after those the last of all.
+	firsts [cellRows/64 + 1]int64
 
 	starts, ends  []int64
 	places        []media.Point
@@ -61,23 +63,28 @@ func column[R, T any](rows []R, field func(R) T) []T {
 
 // extent bounds the times of a block of rows.
 type extent struct {
-	first, last int64 // starts
-	reach       int64 // the latest end
-	longest     int64 // duration
+	reach   int64 // the latest end, in it or any before it
+	longest int64 // duration
 }
 
-// summarize brings best and blocks up to date with columns that have changed from a row on.
+// summarize brings best, blocks and firsts up to date with columns that have changed from a row on.
 func (c *cell) summarize(from int) {
 	c.blocks = c.blocks[:from>>6]
 	for starts := range slices.Chunk(c.starts[from&^63:], 64) {
-		b := extent{first: starts[0], last: starts[len(starts)-1], reach: starts[0]}
-		for i, end := range block(c.ends, len(c.blocks)) {
+		w, b := len(c.blocks), extent{reach: starts[0]}
+		if w > 0 {
+			b.reach = c.blocks[w-1].reach
+		}
+		for i, end := range block(c.ends, w) {
 			b.reach, b.longest = max(b.reach, end), max(b.longest, end-starts[i])
 		}
-		c.blocks = append(c.blocks, b)
+		c.blocks, c.firsts[w] = append(c.blocks, b), starts[0]
 	}
 	if n := c.len(); n > 0 {
 		c.best = c.qualities[c.byQuality[n-1]]
+		for w := len(c.blocks); w < len(c.firsts); w++ {
+			c.firsts[w] = c.starts[n-1]
+		}
 	}
 }
 

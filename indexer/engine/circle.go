@@ -68,10 +68,19 @@ func (f *flatCircle) inside(places []media.Point) (in uint64, unsure bool) {
 	return bits.Reverse64(in) >> (-len(places) & 63), false
 }
 
+// squared returns the square of the distance from the centre to a place.
+func (f *flatCircle) squared(p media.Point) float64 {
+	y, x := p.Lat-f.centre.Lat, p.Lon-f.centre.Lon
+	return y*y + x*x*f.aspect
+}
+
+func (f *flatCircle) toMiddle(b *box) float64 {
+	return f.squared(media.Point{Lat: (b.south + b.north) / 2, Lon: (b.west + b.east) / 2})
+}
+
 // holds reports whether a place of the box is in the circle.
 func (f *flatCircle) holds(p media.Point) bool {
-	y, x := p.Lat-f.centre.Lat, p.Lon-f.centre.Lon
-	squared := y*y + x*x*f.aspect
+	squared := f.squared(p)
 	return squared < f.inner || squared <= f.outer && f.exact.Contains(p)
 }
 
@@ -92,10 +101,9 @@ func (f *flatCircle) keep(word uint64, places []media.Point) uint64 {
 	return word
 }
 
-// trim drops from a leaf's set the rows that are outside the circle.
-func (c *circle) trim(set *rowSet, leaf *node) {
-	flat := c.flatten(&leaf.box)
-	for word, places := range blocksOf(set, leaf.cell.places) {
-		*word = flat.keep(*word, places)
+// trim drops from a cell's set the rows that are outside the circle.
+func (f *flatCircle) trim(set *rowSet, c *cell) {
+	for word, places := range blocksOf(set, c.places) {
+		*word = f.keep(*word, places)
 	}
 }

@@ -50,7 +50,8 @@ func newFilter(q *Query) filter {
 func (f *filter) sift(m *matches) {
 	c := m.leaf.cell
 	if m.edge {
-		f.circle.trim(&m.set, m.leaf)
+		flat := f.circle.flatten(&m.leaf.box)
+		flat.trim(&m.set, c)
 	}
 	siftCodes(&m.set, c.guests, f.guests)
 	siftCodes(&m.set, c.kinds, f.kinds)

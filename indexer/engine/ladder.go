@@ -10,6 +10,7 @@ import (
 // is in flights, none empty, so that a change moves only a few of them.
 type ladder struct {
 	flights [][]uint32
+	floors  []rank // of each flight: all before it are below this, and none in it is
 }
 
 // ranker gives the rank, in a ladder's order, of an item that the engine holds.
@@ -30,26 +31,30 @@ func newLadder(rows []*row, score func(*row) float64, flight int) ladder {
 	})
 	var l ladder
 	for some := range slices.Chunk(rungs, flight) {
+		l.floors = append(l.floors, floorAt(some[0].score, some[0].number))
 		l.flights = append(l.flights, column(some, func(r rung) uint32 { return r.number }))
 	}
 	return l
 }
 
+// floorAt returns a rank that, unlike those of cells, stays as it is.
+func floorAt(score float64, number uint32) rank { return rank{score, &identity{number: int64(number)}} }
+
 // find returns where a rank is, or would go. The ladder must not be empty.
 func (l *ladder) find(r rank, rankOf ranker) (flight, step int) {
-	flight = l.flightOf(r, rankOf)
+	flight = l.flightOf(r)
 	steps := l.flights[flight]
 	return flight, sort.Search(len(steps), func(i int) bool { return !rankOf(steps[i]).below(r) })
 }
 
-func (l *ladder) flightOf(r rank, rankOf ranker) int {
-	return sort.Search(len(l.flights)-1, func(i int) bool { return r.below(rankOf(l.flights[i+1][0])) })
+func (l *ladder) flightOf(r rank) int {
+	return sort.Search(len(l.flights)-1, func(i int) bool { return r.below(l.floors[i+1]) })
 }
 
 // insert adds an item, and halves its flight if that is then longer than longest.
 func (l *ladder) insert(number uint32, rankOf ranker, longest int) {
 	if len(l.flights) == 0 {
-		l.flights = [][]uint32{{number}}
+		l.flights, l.floors = [][]uint32{{number}}, []rank{bottom}
 		return
 	}
 	flight, step := l.find(rankOf(number), rankOf)
@@ -57,6 +62,7 @@ func (l *ladder) insert(number uint32, rankOf ranker, longest int) {
 	if l.flights[flight] = steps; len(steps) > longest {
 		half := len(steps) / 2
 		l.flights = slices.Replace(l.flights, flight, flight+1, slices.Clone(steps[:half]), slices.Clone(steps[half:]))
+		l.floors = slices.Insert(l.floors, flight+1, floorAt(rankOf(steps[half]).score, steps[half]))
 	}
 }
 
@@ -64,7 +70,7 @@ func (l *ladder) insert(number uint32, rankOf ranker, longest int) {
 func (l *ladder) remove(number uint32, rankOf ranker) {
 	flight, step := l.find(rankOf(number), rankOf)
 	if l.flights[flight] = slices.Delete(l.flights[flight], step, step+1); len(l.flights[flight]) == 0 {
-		l.flights = slices.Delete(l.flights, flight, flight+1)
+		l.flights, l.floors = slices.Delete(l.flights, flight, flight+1), slices.Delete(l.floors, flight, flight+1)
 	}
 }
 

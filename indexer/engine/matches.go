@@ -7,7 +7,9 @@ type matches struct {
 	edge    bool // the query's circle may hold only part of the leaf
 	near    int  // a row close to the query's end
 	count   int
-	set     rowSet
+	// area, if set, is a condition that the set has yet to be held to.
+	area *flatCircle
+	set  rowSet
 }
 
 // gather appends the leaves of a shelf that may hold matches.
@@ -36,7 +38,8 @@ func (f *filter) gather(found []matches, s *shelf, skimmed bool) []matches {
 }
 
 // match fills in the rows of gathered leaves, and returns how many there are.
-func (f *filter) match(found []matches) (count int) {
+// A set of more than many rows is left with an area, and counts in full.
+func (f *filter) match(found []matches, many int) (count int) {
 	for i := range found {
 		found[i].near = found[i].leaf.cell.guess(f.to)
 	}
@@ -44,6 +47,9 @@ func (f *filter) match(found []matches) (count int) {
 	for i := range found {
 		m := &found[i]
 		if m.leaf.cell.overlapping(&m.set, f.from, f.to, m.near); m.set != (rowSet{}) {
+			if m.edge && m.set.count() > many {
+				m.area, m.edge = new(f.circle.flatten(&m.leaf.box)), false
+			}
 			f.sift(m)
 			m.count = m.set.count()
 			count += m.count
@@ -52,7 +58,7 @@ func (f *filter) match(found []matches) (count int) {
 	return count
 }
 
-// fetch reads a row of each leaf, only to bring it into the processor's cache.
+// fetch reads a few rows of each leaf, only to bring them into the processor's cache.
 // A brief search is mostly waiting for memory, and in so tight a loop the waits
 // overlap. Go has no instruction for this.
 //
@@ -60,7 +66,8 @@ func (f *filter) match(found []matches) (count int) {
 func fetch(found []matches) (unused float64) {
 	for i := range found {
 		c, row := found[i].leaf.cell, found[i].near
-		unused += float64(c.starts[row]+c.ends[row]) + c.places[row].Lat + c.qualities[row]
+		earlier := max(row-8, 0)
+		unused += float64(c.starts[row]+c.ends[row]+c.starts[earlier]+c.ends[earlier]+c.blocks[row>>6].reach) + c.places[row].Lat + c.qualities[row]
 	}
 	return unused
 }

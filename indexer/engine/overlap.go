@@ -2,14 +2,13 @@ package engine
 
 // guess returns the row that would start at a time, if the rows of its block were evenly spread.
 func (c *cell) guess(t int64) int {
-	for w := range c.blocks {
-		if b := &c.blocks[w]; t <= b.first {
-			return w << 6
-		} else if t <= b.last {
-			return w<<6 + int(float64(t-b.first)/float64(b.last-b.first)*float64(len(block(c.starts, w))-1))
-		}
+	w := 0
+	for half := cellRows / 128; half > 0; half /= 2 { // with no branch to mispredict, the waits for several cells overlap
+		w += half & -int(bit(c.firsts[w+half] <= t))
 	}
-	return c.len() - 1
+	w = min(w, len(c.blocks)-1)
+	share := float64(t-c.firsts[w]) / float64(c.firsts[w+1]-c.firsts[w]+1)
+	return min(w<<6+int(min(max(share, 0), 1)*float64(len(block(c.starts, w)))), c.len()-1)
 }
 
 // startedBy returns how many rows start no later than a time, going from a guess.
@@ -26,14 +25,16 @@ func (c *cell) startedBy(t int64, row int) int {
 // overlapping adds to a set the rows that overlap a stretch of time, given a guess for its end.
 func (c *cell) overlapping(set *rowSet, from, to int64, near int) {
 	high := c.startedBy(to, near)
-	low := min(c.startedBy(from-1, c.guess(from)), high)
+	low := high
+	if high > 8 && c.starts[high-8] >= from {
+		low = c.guess(from)
+	}
+	low = min(c.startedBy(from-1, low), high)
 	set.fill(low, high)
 	// Of those that began earlier, some may still be running.
-	for w := range c.blocks[:(low+63)>>6] {
-		if b := &c.blocks[w]; b.reach >= from {
-			for row := min(low, w<<6+64) - 1; row >= w<<6 && c.starts[row]+b.longest >= from; row-- {
-				set[w] |= bit(c.ends[row] >= from) << (row & 63)
-			}
+	for w := (low - 1) >> 6; w >= 0 && c.blocks[w].reach >= from; w-- {
+		for row, longest := min(low, w<<6+64)-1, c.blocks[w].longest; row >= w<<6 && c.starts[row]+longest >= from; row-- {
+			set[w] |= bit(c.ends[row] >= from) << (row & 63)
 		}
 	}
 }

@@ -24,14 +24,24 @@ func leaders(skimmed []rank, found []matches, q *Query, after rank, limit int) [
 		p.offerNearest(found, newOrigin(*q.Near))
 		return p.winners()
 	}
+	offer := p.offerBest
+	if q.Sort == ByTime {
+		offer = p.offerLatest
+	}
+	var untested []*matches
 	for i := range found {
 		switch m := &found[i]; {
 		case m.skimmed || m.count == 0:
-		case q.Sort == ByTime:
-			p.offerLatest(m)
+		case m.area != nil:
+			untested = append(untested, m)
 		default:
-			p.offerBest(m)
+			offer(m)
 		}
+	}
+	// Those most within the circle go first, and raise the floor that spares the rest.
+	slices.SortFunc(untested, func(a, b *matches) int { return cmp.Compare(a.area.toMiddle(&a.leaf.box), b.area.toMiddle(&b.leaf.box)) })
+	for _, m := range untested {
+		offer(m)
 	}
 	return p.winners()
 }
@@ -59,10 +69,18 @@ func (p *podium) unseen(n int, rankAt func(int) rank) int {
 	return sort.Search(n, func(i int) bool { return !rankAt(i).below(p.after) })
 }
 
+// offerRow is offer for a row of a set, unless it is outside the set's area.
+func (p *podium) offerRow(m *matches, row int, r rank) (more bool) {
+	if m.area != nil && !m.area.holds(m.leaf.cell.places[row]) {
+		return !r.below(p.floor)
+	}
+	return p.offer(r)
+}
+
 func (p *podium) offerLatest(m *matches) {
 	c := m.leaf.cell
 	for i := range m.set.backward(p.unseen(c.len(), c.timeRank)) {
-		if !p.offer(c.timeRank(i)) {
+		if !p.offerRow(m, i, c.timeRank(i)) {
 			return
 		}
 	}
@@ -77,15 +95,20 @@ func (p *podium) offerBest(m *matches) {
 	if c.best < p.floor.score {
 		return
 	}
+	// In order of quality the places are all over memory, which pays only for a few.
+	if m.area != nil && c.qualities[c.byQuality[c.len()-1-c.len()/8]] >= p.floor.score {
+		m.area.trim(&m.set, c)
+		m.area, m.count = nil, m.set.count()
+	}
 	if m.count*sparse < c.len() {
 		for i := range m.set.backward(c.len()) {
-			p.offer(c.qualityRank(i))
+			p.offerRow(m, i, c.qualityRank(i))
 		}
 		return
 	}
 	unseen := p.unseen(c.len(), func(place int) rank { return c.qualityRank(int(c.byQuality[place])) })
 	for _, i := range slices.Backward(c.byQuality[:unseen]) {
-		if m.set.has(int(i)) && !p.offer(c.qualityRank(int(i))) {
+		if m.set.has(int(i)) && !p.offerRow(m, int(i), c.qualityRank(int(i))) {
 			return
 		}
 	}

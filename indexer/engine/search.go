@@ -56,7 +56,11 @@ func (e *Engine) search(caller access.Caller, q *Query, after rank) (page Page) 
 	if q.Numbers != nil {
 		found = e.holding(found, q.Numbers)
 	}
-	count := f.match(found)
+	many := cellRows
+	if q.Uncounted && q.Stack == nil && q.Sort != ByDistance {
+		many = e.cellRows / 8 // a page takes so few of them that it is quicker to test only those
+	}
+	count := f.match(found, many)
 	if !q.Uncounted {
 		if page.Total = count; count > 0 && q.Histogram {
 			page.Histogram = histogram(found)

@@ -13,7 +13,7 @@ func (e *Engine) skim(leading []rank, s *shelf, f *filter, q *Query, after rank)
 	if q.Sort == ByDistance || q.Stack != nil || !f.plain() {
 		return leading, false
 	}
-	tries := e.survey(s, f).patience(q, e.cellRows)
+	tries := s.survey(f).patience(q, e.cellRows)
 	if tries == 0 {
 		return leading, false
 	}

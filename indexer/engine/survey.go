@@ -7,18 +7,17 @@ type survey struct {
 	area, time float64 // shares of the shelf's items, from 0 to 1
 }
 
-func (e *Engine) survey(s *shelf, f *filter) survey {
-	all := float64(s.placed.cells + s.placeless.cells)
-	if len(s.byTime.flights) == 0 {
+func (s *shelf) survey(f *filter) survey {
+	flights := s.byTime.flightOf(rank{float64(f.to), top.identity}) - s.byTime.flightOf(rank{float64(f.from), bottom.identity})
+	if flights < 2 { // too brief a time to be measured by them, or to have many matches
 		return survey{}
 	}
+	all := float64(s.placed.cells + s.placeless.cells)
 	cells := all
 	if f.circle != nil {
 		cells = f.circle.cellsIn(&s.placed, s.placed.cells/16)
 	}
-	first := s.byTime.flightOf(rank{float64(f.from), bottom.identity}, e.timeRank)
-	last := s.byTime.flightOf(rank{float64(f.to), top.identity}, e.timeRank)
-	return survey{cells, cells / all, float64(last-first+1) / float64(len(s.byTime.flights))}
+	return survey{cells, cells / all, float64(flights+1) / float64(len(s.byTime.flights))}
 }
 
 // cellsIn estimates how many cells of a tree the circle meets, from parts of up to so many.

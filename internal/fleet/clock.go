@@ -25,14 +25,17 @@ type reading struct {
 func measureClock(ctx context.Context, link *phonelink.Client) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(ctx, clockTimeout)
 	defer cancel()
-	readings := make([]reading, clockReadings)
-	for i := range readings {
+	var readings []reading
+	for range clockReadings {
 		asked := time.Now()
 		said, err := link.Clock(ctx)
 		if err != nil {
 			return 0, fmt.Errorf("read the phone's clock: %w", err)
 		}
-		readings[i] = reading{asked, time.Since(asked), said}
+		took := time.Since(asked)
+		if readings = append(readings, reading{asked, took, said}); took < clockSlack {
+			break // no other could be better by enough to matter
+		}
 	}
 	return clockOffset(readings), nil
 }

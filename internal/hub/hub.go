@@ -73,7 +73,7 @@ func Start(ctx context.Context, config Config) (_ *Hub, err error) {
 	}
 
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
-	h.running, h.switchboard = ctx, newSwitchboard(descriptorLimit())
+	h.running, h.switchboard = ctx, newSwitchboard(descriptorLimit(), h.library.Searches.Long)
 	h.server = &http.Server{
 		Handler:           endStalledBodies(h.certificate.Answering(config.TrustedProxies.Handler(h.routes()))),
 		BaseContext:       func(net.Listener) context.Context { return ctx },

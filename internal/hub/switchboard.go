@@ -17,11 +17,13 @@ import (
 const (
 	// callsPerCore is how many calls are taken in a second. After a restart every
 	// phone calls at once, and at this pace they leave most of each core to viewers.
-	callsPerCore = 140
+	callsPerCore = 160
+	// turnsWhenBehind is how many turns a call takes up while viewers are kept waiting.
+	turnsWhenBehind = 3
 	// longestHold is how long a call waits for its turn. One that would wait longer
 	// is turned away with an appointment, since thousands that kept on trying would
 	// cost more than those that got through.
-	longestHold = 2 * time.Second
+	longestHold = time.Second
 	// mostAdmitting is how many calls may wait for the catalog. On a slow disk, more
 	// would outwait their phones' patience, and the hub would work for calls that had ended.
 	mostAdmitting = 64
@@ -29,6 +31,7 @@ const (
 
 // switchboard decides when a phone's call is taken.
 type switchboard struct {
+	behind     func() bool
 	pace       *rate.Limiter
 	lines      *semaphore.Weighted
 	admitting  atomic.Int64
@@ -40,9 +43,10 @@ type switchboard struct {
 
 // newSwitchboard gives phones three quarters of the hub's descriptors, so that
 // viewers and the organiser can always reach it.
-func newSwitchboard(descriptors int) *switchboard {
+func newSwitchboard(descriptors int, behind func() bool) *switchboard {
 	const burst = 20
 	return &switchboard{
+		behind:     behind,
 		pace:       rate.NewLimiter(rate.Limit(callsPerCore*runtime.GOMAXPROCS(0)), burst),
 		lines:      semaphore.NewWeighted(int64(descriptors / 4 * 3)),
 		complaints: rate.Sometimes{Interval: time.Minute},
@@ -60,7 +64,11 @@ func (s *switchboard) take(ctx context.Context) (wait time.Duration, taken bool)
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestHold)
 	defer cancel()
-	if s.pace.Wait(ctx) != nil || s.admitting.Load() >= mostAdmitting {
+	turns := 1
+	if s.behind() {
+		turns = turnsWhenBehind
+	}
+	if s.pace.WaitN(ctx, turns) != nil || s.admitting.Load() >= mostAdmitting {
 		s.release()
 		return s.book(), false
 	}

@@ -11,6 +11,21 @@ import (
 	"time"
 )
 
+func never() bool { return false }
+
+func TestCallsGiveWayToViewersAndStillGetThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, taken := newSwitchboard(1<<20, func() bool { return true }), 0
+		s.pace.SetLimit(300)
+		for end := time.Now().Add(10 * time.Second); time.Now().Before(end) && takes(t, s); {
+			taken++
+		}
+		if want := 3000 / turnsWhenBehind; taken < want || taken > want+20 {
+			t.Errorf("%d calls were taken, want about %d", taken, want)
+		}
+	})
+}
+
 func takes(t *testing.T, s *switchboard) bool {
 	_, taken := s.take(t.Context())
 	return taken
@@ -19,7 +34,7 @@ func takes(t *testing.T, s *switchboard) bool {
 func TestPhonesThatKeepTheirAppointmentsAreTakenAtTheFullPace(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const seconds = 10
-		s, began := newSwitchboard(1<<20), time.Now()
+		s, began := newSwitchboard(1<<20, never), time.Now()
 		s.pace.SetLimit(300) // however many cores there are
 		var calls sync.WaitGroup
 		var missed atomic.Int64
@@ -41,7 +56,7 @@ func TestPhonesThatKeepTheirAppointmentsAreTakenAtTheFullPace(t *testing.T) {
 
 func TestAStormOfCallsIsPacedAndTheRestTurnedAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, began := newSwitchboard(1<<20), time.Now()
+		s, began := newSwitchboard(1<<20, never), time.Now()
 		inHold := int64(callsPerCore * runtime.GOMAXPROCS(0) * int(longestHold/time.Second))
 		var taken atomic.Int64
 		var calls sync.WaitGroup
@@ -63,7 +78,7 @@ func TestAStormOfCallsIsPacedAndTheRestTurnedAway(t *testing.T) {
 }
 
 func TestCallsAreTurnedAwayWhileTheHubHasNoRoom(t *testing.T) {
-	s := newSwitchboard(4)
+	s := newSwitchboard(4, never)
 	var done func()
 	for range mostAdmitting {
 		done = s.admit()
@@ -83,7 +98,7 @@ func TestCallsAreTurnedAwayWhileTheHubHasNoRoom(t *testing.T) {
 }
 
 func TestAGreetingThatPanicsFreesItsLine(t *testing.T) {
-	h := &Hub{switchboard: newSwitchboard(4), running: t.Context()}
+	h := &Hub{switchboard: newSwitchboard(4, never), running: t.Context()}
 	defer func() {
 		if recover() == nil || !h.switchboard.lines.TryAcquire(3) {
 			t.Error("the greeting did not panic, or its line stayed busy")

@@ -38,7 +38,7 @@ type Library struct {
 	Gate      *access.Gate
 	Failures  access.Failures
 	Index     *indexer.Index
-	Searches  Line
+	Searches  *Line
 	Similar   *similar.Index
 	Examples  *Examples
 	Cursors   Cursors

@@ -17,7 +17,7 @@ const (
 // bandPass filters a signal in place and without delay, so that a jolt counts
 // in the second in which it happened.
 type bandPass struct {
-	sections []biquad
+	sections [3]biquad
 	rate     float64
 	margin   int
 	padded   []float64 // the signal between two margins
@@ -26,10 +26,10 @@ type bandPass struct {
 func newBandPass(rate float64, length int) *bandPass {
 	margin := int(settle * rate)
 	f := &bandPass{rate: rate, margin: margin, padded: make([]float64, length+2*margin)}
-	f.sections = []biquad{highPass(lowCorner/rate, math.Sqrt2/2)}
+	f.sections = [3]biquad{highPass(lowCorner/rate, math.Sqrt2/2), allPass, allPass}
 	// A slow log holds nothing above the band.
 	if corner := highCorner / rate; corner < 0.48 {
-		f.sections = append(f.sections, lowPass(corner, 0.5412), lowPass(corner, 1.3066))
+		f.sections[1], f.sections[2] = lowPass(corner, 0.5412), lowPass(corner, 1.3066)
 	}
 	return f
 }
@@ -48,9 +48,7 @@ func (f *bandPass) apply() {
 		for i := range f.padded {
 			f.padded[i] -= rest
 		}
-		for _, s := range f.sections {
-			s.filter(f.padded)
-		}
+		filter(&f.sections, f.padded)
 		slices.Reverse(f.padded)
 	}
 }
@@ -83,6 +81,9 @@ func trend(signal []float64, n int) float64 {
 // biquad is a second-order filter whose numerator is symmetric.
 type biquad struct{ b0, b1, a1, a2 float64 }
 
+// allPass changes nothing: its zeros cancel its poles.
+var allPass = biquad{b0: 1, a2: 1}
+
 // lowPass designs a section by the bilinear transform. The corner is in cycles
 // a sample.
 func lowPass(corner, q float64) biquad {
@@ -98,12 +99,18 @@ func highPass(corner, q float64) biquad {
 	return s
 }
 
-func (s biquad) filter(signal []float64) {
-	var z1, z2 float64
+// filter runs the sections together, since each alone would keep the processor waiting for its last result.
+func filter(sections *[3]biquad, signal []float64) {
+	var a1, a2, b1, b2, c1, c2 float64
 	for i, x := range signal {
-		y := s.b0*x + z1
-		z1 = s.b1*x - s.a1*y + z2
-		z2 = s.b0*x - s.a2*y
-		signal[i] = y
+		x, a1, a2 = sections[0].step(x, a1, a2)
+		x, b1, b2 = sections[1].step(x, b1, b2)
+		signal[i], c1, c2 = sections[2].step(x, c1, c2)
 	}
+}
+
+// step returns the output for one value, and the section's next state.
+func (s *biquad) step(x, z1, z2 float64) (y, next1, next2 float64) {
+	y = s.b0*x + z1
+	return y, s.b1*x - s.a1*y + z2, s.b0*x - s.a2*y
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"sync"
 	"time"
 
 	"hyraxtube/internal/media"
@@ -75,7 +76,8 @@ func Store(ctx context.Context, rack storage.Rack, it media.Item, log *sensorlog
 		return false, nil
 	}
 	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
+	// The text is a few thousandths of its clip, and inflating it would take as long as rating it. So gzip only checks it.
+	zip, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // the level is valid
 	if err := errors.Join(sensorlog.WriteCSV(zip, samples), zip.Close()); err != nil {
 		return false, err
 	}
@@ -92,17 +94,37 @@ func Load(ctx context.Context, rack storage.Rack, it media.Item) ([]sensorlog.Sa
 		return nil, err
 	}
 	defer f.Close()
-	zip, err := gzip.NewReader(f)
+	samples, err := unpack(f)
 	if err != nil {
 		return nil, fmt.Errorf("the stored log: %w", err)
 	}
-	text, err := io.ReadAll(zip)
-	if err != nil {
-		return nil, fmt.Errorf("the stored log: %w", err)
+	for i := range samples {
+		samples[i].T -= time.Duration(it.Start.UnixNano())
 	}
-	log, err := sensorlog.Read(bytes.NewReader(text), int64(len(text)), "", nil)
-	if err != nil {
-		return nil, fmt.Errorf("the stored log: %w", err)
+	return sensorlog.Between(samples, 0, it.Duration), nil
+}
+
+// unpacker is the room to read a log, which is most of what rating a clip would allocate.
+type unpacker struct {
+	packed, text bytes.Buffer
+	zip          gzip.Reader
+}
+
+var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
+
+func unpack(f io.Reader) ([]sensorlog.Sample, error) {
+	u := unpackers.Get().(*unpacker)
+	defer unpackers.Put(u)
+	u.packed.Reset()
+	u.text.Reset()
+	if _, err := u.packed.ReadFrom(f); err != nil {
+		return nil, err
 	}
-	return motion(log, media.Facts{Start: it.Start, Duration: it.Duration}, 0), nil
+	if err := u.zip.Reset(&u.packed); err != nil {
+		return nil, err
+	}
+	if _, err := u.text.ReadFrom(&u.zip); err != nil {
+		return nil, err
+	}
+	return sensorlog.ParseCSV(u.text.Bytes())
 }

@@ -89,10 +89,22 @@ func BenchmarkServingUploads(b *testing.B) {
 					return measure()
 				})
 			}
-			race(b, "MB/s", set.turn(b, s.hub.Client, s.sendForm), peers)
+			measure := set.turn(b, s.hub.Client, s.sendForm)
+			race(b, "MB/s", func() float64 {
+				defer s.deleteAll() // as copyparty's are, since memory that the page cache has had before is quicker
+				return measure()
+			}, peers)
 			b.ReportMetric(float64(len(set.content))/1e3, "KB-each")
 		})
 	}
+}
+
+func (s *stand) deleteAll() {
+	for _, it := range s.hub.Search(s.event, "limit=1000&histogram=false").Items {
+		s.hub.Send(http.MethodDelete, it.Path(), nil).Expect(http.StatusNoContent)
+	}
+	awaitIdle(s.hub)
+	syscall.Sync()
 }
 
 // sendForm is a sendFile for the hub.

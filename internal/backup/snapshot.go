@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"hyraxtube/internal/catalog"
@@ -107,6 +108,12 @@ func (k *Keeper) putSnapshot(ctx context.Context) (p piece, err error) {
 	return p, err
 }
 
+// A packer takes a megabyte, and most stretches are a few hundred bytes.
+var packers = sync.Pool{New: func() any {
+	packer, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+	return packer
+}}
+
 // putPacked compresses what write produces, and puts it on the rack under the
 // name that write returns.
 func (k *Keeper) putPacked(ctx context.Context, write func(io.Writer) (name string, err error)) (e storage.Entry, err error) {
@@ -116,7 +123,9 @@ func (k *Keeper) putPacked(ctx context.Context, write func(io.Writer) (name stri
 	}
 	defer os.Remove(f.Name())
 	buffered := bufio.NewWriter(f)
-	packed, _ := gzip.NewWriterLevel(buffered, gzip.BestSpeed) // the level is valid
+	packed := packers.Get().(*gzip.Writer)
+	defer packers.Put(packed)
+	packed.Reset(buffered)
 	name, err := write(packed)
 	err = errors.Join(err, packed.Close(), buffered.Flush())
 	e.Size, _ = f.Seek(0, io.SeekCurrent)

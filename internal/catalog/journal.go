@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // A position counts the rows ever written. A snapshot is the catalog at one
@@ -52,7 +53,14 @@ func (c *Catalog) WriteJournal(ctx context.Context, w io.Writer, after int64) (t
 	} else if after < first {
 		return 0, fmt.Errorf("the journal begins at %d, and not at %d", first, after)
 	}
+	changed, err := all(ctx, reads{tx}, scanValue[string], `SELECT DISTINCT source FROM journal WHERE seq > ?`, after)
+	if err != nil {
+		return 0, err
+	}
 	for _, t := range c.tables {
+		if !slices.Contains(changed, t.name) {
+			continue
+		}
 		if err := t.writeChanged(context.WithoutCancel(ctx), tx, json.NewEncoder(w), after); err != nil {
 			return 0, fmt.Errorf("journal the %s: %w", t.name, err)
 		}

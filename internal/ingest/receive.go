@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"hyraxtube/internal/media"
-	"hyraxtube/internal/media/chunk"
 	"hyraxtube/internal/media/probe"
 	"hyraxtube/internal/storage/disk"
 )
@@ -33,12 +32,7 @@ func (u *Upload) receive(content io.Reader, limit int64, tooLarge error) (*media
 		return nil, err
 	}
 	u.own = append(u.own, f.Name())
-	// A multipart body comes 4 KB at a time.
-	buffered := bufio.NewWriterSize(&sparing{f: f, upload: u}, chunk.Size)
-	n, err := io.Copy(buffered, io.LimitReader(content, limit+1))
-	if err == nil {
-		err = buffered.Flush()
-	}
+	n, err := pour(&sparing{f: f, upload: u}, io.LimitReader(content, limit+1))
 	if err = errors.Join(err, f.Close()); err != nil {
 		return nil, err
 	} else if n > limit {

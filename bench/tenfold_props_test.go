@@ -21,6 +21,7 @@ func (h *busyHub) addProps() {
 	}
 	spare := func() string { return h.guest.Upload(e, "file", h.newPhoto()).Expect(201).Item().ID }
 	item := hubtest.Item{ID: spare()}
+	h.hub.Await(item, "rated", hubtest.Item.Rated) // its look follows at once
 	h.set("event", e.ID)
 	h.set("item", item.ID)
 	h.set("share", path.Base(create(h.guest, "/api/v1/items/"+spare()+"/links", hubtest.Fields{}).URL))

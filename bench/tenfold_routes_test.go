@@ -148,7 +148,7 @@ var pageErrands = []errand{
 	asOrganiser.asks("POST /items/{spare}/review").form("review=hidden"),
 
 	asGuest.asks("GET /events/{event}/moments").linear(byMoments),
-	asGuest.asks("GET /moments/{moment}"),
+	asGuest.asks("GET /moments/{moment}").linear(byClips),
 	asOrganiser.asks("POST /moments/{moment}").form("name=Goal").linear(byMoments),
 	asOrganiser.asks("GET /events/{event}/cuts"),
 	asOrganiser.asks("GET /events/{event}/cuts/{cut}"),

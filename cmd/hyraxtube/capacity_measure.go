@@ -33,7 +33,7 @@ func measureCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&t.Credential, "admin-token", "", "the organiser's `credential`; here, other users of this machine can see it")
 	flags.IntSliceVar(&t.Loads, "loads", []int{500, 1000, 1500}, "the `users` in each burst")
-	flags.IntVar(&t.Repeats, "repeats", 10, "how many times each load is measured")
+	flags.IntVar(&t.Repeats, "repeats", 20, "how many times each load is measured")
 	flags.IntVar(&t.Items, "items", 5000, "how many items the scratch event holds")
 	flags.DurationVar(&t.Patience, "patience", 10*time.Second, "stop if an answer takes this long")
 

@@ -93,10 +93,14 @@ func (c *cell) len() int { return len(c.starts) }
 func (c *cell) timeRank(i int) rank    { return rank{float64(c.starts[i]), &c.identities[i]} }
 func (c *cell) qualityRank(i int) rank { return rank{c.qualities[i], &c.identities[i]} }
 
+func (c *cell) row(i int) row {
+	return row{c.starts[i], c.ends[i], c.places[i], c.qualities[i], c.guests[i], c.kinds[i], c.initials[i], c.identities[i]}
+}
+
 func (c *cell) rows() []*row {
 	rows := make([]*row, c.len(), c.len()+1)
 	for i := range rows {
-		rows[i] = &row{c.starts[i], c.ends[i], c.places[i], c.qualities[i], c.guests[i], c.kinds[i], c.initials[i], c.identities[i]}
+		rows[i] = new(c.row(i))
 	}
 	return rows
 }

@@ -46,15 +46,23 @@ func (e *Engine) Put(items ...media.Item) {
 		rows, captions := newRows(batch)
 		e.mu.Lock()
 		for i := range batch {
-			if e.remove(batch[i].Number); batch[i].Listed() {
-				e.add(e.admit(&batch[i], &rows[i], captions[i]), &rows[i])
-			}
+			e.put(&batch[i], &rows[i], captions[i])
 		}
 		e.mu.Unlock()
 	}
 }
 
-func (e *Engine) add(tree *node, r *row) {
+func (e *Engine) put(it *media.Item, r *row, caption string) {
+	if !it.Listed() {
+		e.remove(it.Number)
+		delete(e.captions, it.Number)
+		return
+	}
+	tree := e.admit(it, r, caption)
+	if leaf, at := e.seatOf(it.Number); leaf != nil && leaf.site == tree.site && leaf.cell.row(at) == *r {
+		return // most changes, such as a new copy, are to nothing that is searched
+	}
+	e.remove(it.Number)
 	e.insert(tree, r)
 	tree.shelf.byTime.insert(uint32(r.number), e.timeRank, e.cellRows)
 	tree.shelf.byQuality.insert(uint32(r.number), e.qualityRank, e.cellRows)
@@ -71,7 +79,6 @@ func (e *Engine) remove(number int64) {
 	leaf.cell.remove(row)
 	e.reseat(leaf, row)
 	e.seats[number] = seat{}
-	delete(e.captions, number)
 }
 
 // admit gives an item's row its codes, keeps its caption, and returns the tree where it belongs.
@@ -79,6 +86,8 @@ func (e *Engine) admit(it *media.Item, r *row, caption string) *node {
 	r.guest, r.kind = e.guests.assign(it.Owner), e.kinds.assign(it.Kind)
 	if caption != "" {
 		e.captions[it.Number] = caption
+	} else {
+		delete(e.captions, it.Number)
 	}
 	if e.events[it.Event] == nil {
 		e.events[it.Event] = &event{open: newShelf(), guarded: map[media.Audience]map[media.GuestID]*shelf{}}

@@ -73,17 +73,22 @@ func (t Trial) Run(ctx context.Context) (err error) {
 }
 
 // measure takes the loads in turns, so that a change in the hub's speed over
-// time shows as scatter and not as slope.
+// time shows as scatter and not as slope. The first round does not count: the hub
+// is still at work on the new event, and has yet to take the memory that a burst needs.
 func (t Trial) measure(ctx context.Context, m *match, credentials []string) error {
 	random := rand.New(rand.NewPCG(1, 1)) // every set-up is asked the same
-	for round := range t.Repeats {
-		t.Doing(fmt.Sprintf("Round %d of %d", round+1, t.Repeats))
+	t.Doing("Warming up")
+	for round := range 1 + t.Repeats {
+		if round > 0 {
+			t.Doing(fmt.Sprintf("Round %d of %d", round, t.Repeats))
+		}
 		for _, users := range slices.Sorted(slices.Values(t.Loads)) {
 			times, err := t.burst(ctx, credentials[:users], func(int) load.Question { return m.question(random) })
 			if err != nil {
 				return fmt.Errorf("stopped at %d users: %w", users, err)
+			} else if round > 0 {
+				t.Measured(users, times)
 			}
-			t.Measured(users, times)
 		}
 	}
 	return nil

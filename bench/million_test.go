@@ -35,7 +35,7 @@ func BenchmarkMillion(b *testing.B) {
 	var moments []hubtest.Moment
 	figures["s-more-to-moments"] = seconds(func() { moments = hub.Moments(s.Event) })
 	awaitIdle(hub)
-	figures["MB-idle"] = hub.Megabytes("VmRSS")
+	figures["MB-idle"], figures["MB-peak-starting"] = hub.Megabytes("VmRSS"), hub.Megabytes("VmHWM")
 
 	users := searchers(b, hub, s.Event)
 	before := hub.CPUSeconds()

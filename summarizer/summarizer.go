@@ -111,8 +111,10 @@ func (s *Summarizer) startMaps(ctx context.Context, period time.Duration) error 
 		return err
 	}
 	clear(s.runs.absent)
-	for i, id := range ids {
-		if err := s.startStint(ctx, id, time.Duration(i)*min(period/time.Duration(len(ids)), stintGap)); err != nil {
+	before := len(s.runs.atWork)
+	for _, id := range ids {
+		started := time.Duration(len(s.runs.atWork) - before)
+		if err := s.startStint(ctx, id, started*min(period/time.Duration(len(ids)), stintGap)); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // is in flights, none empty, so that a change moves only a few of them.
 type ladder struct {
 	flights [][]uint32
-	floors  []rank // of each flight: all before it are below this, and none in it is
+	floors  []rank // of each flight but the first: all before it are below this, and none in it is
 }
 
 // ranker gives the rank, in a ladder's order, of an item that the engine holds.

@@ -38,7 +38,8 @@ func (tx *Tx) Save(ctx context.Context, it *media.Item) (err error) {
 	return err
 }
 
-// SaveRating is Save for a live item of which only the Rating has changed. It leaves most indexes alone.
+// SaveRating is Save for a live item of which only the Rating has changed. It
+// leaves most indexes alone, and the tallies, which hold nothing of a rating.
 func (tx *Tx) SaveRating(ctx context.Context, it *media.Item) (err error) {
 	if it.Version, err = tx.log(ctx, it.Event, it.ID); err == nil {
 		_, err = tx.exec(ctx, `UPDATE items SET version = ?, quality = ?, quality_source = ?, curve = ? WHERE number = ?`,

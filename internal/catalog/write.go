@@ -41,8 +41,8 @@ func (c *Catalog) Write(ctx context.Context, fn func(*Tx) error) error {
 	if tx == nil {
 		return err
 	}
-	<-tx.ended // even to fail, since that may be for what an earlier write did
-	return cmp.Or(err, tx.err)
+	<-tx.ended
+	return cmp.Or(tx.err, err) // fn's own error may rest on an earlier write that has been lost
 }
 
 // WriteSoon is Write for a steady stream of work that no person is waiting for.

@@ -98,3 +98,16 @@ func TestAFullDiskLosesOnlyWritesThatAreToldSo(t *testing.T) {
 		}
 	}
 }
+
+func TestNoWriteFailsForWhatALostWriteDid(t *testing.T) {
+	c, it := withItem(t)
+	gone := it
+	gone.State = media.Deleted
+	errs := together(t, c,
+		func(tx *Tx) error { return tx.Save(t.Context(), &gone) },
+		func(tx *Tx) error { _, err := tx.Item(t.Context(), it.ID); return err },
+		func(tx *Tx) error { tx.err = media.ErrFull; return nil }) // as a statement that fills the disk does
+	if _, missing := c.Item(t.Context(), it.ID); errors.Is(errs[1], media.ErrNotFound) != (missing != nil) {
+		t.Errorf("the writes returned %v, and reading the item %v", errs, missing)
+	}
+}

@@ -23,6 +23,10 @@ import (
 // for the log to be taken as the clip's.
 const sameLength = 2 * time.Second
 
+// fewSamples is a minute at 100 Hz, or about 300 KB of text. Up to that, gzip only
+// checks a log: it is little beside its clip, and takes longer to inflate than to rate.
+const fewSamples = 6000
+
 // begins returns how far into a log a clip began, if that can be told.
 func begins(log *sensorlog.Log, clip media.Facts) (from time.Duration, ok bool) {
 	switch {
@@ -76,8 +80,11 @@ func Store(ctx context.Context, rack storage.Rack, it media.Item, log *sensorlog
 		return false, nil
 	}
 	var packed bytes.Buffer
-	// The text is a few thousandths of its clip, and inflating it would take as long as rating it. So gzip only checks it.
-	zip, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // the level is valid
+	level := gzip.DefaultCompression
+	if len(samples) <= fewSamples {
+		level = gzip.NoCompression
+	}
+	zip, _ := gzip.NewWriterLevel(&packed, level) // both are valid
 	if err := errors.Join(sensorlog.WriteCSV(zip, samples), zip.Close()); err != nil {
 		return false, err
 	}
@@ -114,7 +121,11 @@ var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
 
 func unpack(f io.Reader) ([]sensorlog.Sample, error) {
 	u := unpackers.Get().(*unpacker)
-	defer unpackers.Put(u)
+	defer func() {
+		if u.text.Cap() <= 1<<20 {
+			unpackers.Put(u)
+		}
+	}()
 	u.packed.Reset()
 	u.text.Reset()
 	if _, err := u.packed.ReadFrom(f); err != nil {

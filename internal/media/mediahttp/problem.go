@@ -23,7 +23,9 @@ func WriteProblem(w http.ResponseWriter, status int, detail string) {
 
 // WriteBusy answers that the client should ask again after a wait, of which only whole seconds count.
 func WriteBusy(w http.ResponseWriter, wait time.Duration, detail string) {
-	w.Header().Set("Retry-After", strconv.Itoa(int(wait/time.Second)))
+	if wait >= time.Second {
+		w.Header().Set("Retry-After", strconv.Itoa(int(wait/time.Second)))
+	}
 	writeProblem(w, http.StatusServiceUnavailable, map[string]any{"detail": detail})
 }
 

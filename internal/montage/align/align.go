@@ -60,7 +60,7 @@ func Solve(clips []Clip, links []Link) []Place {
 	s.doubted = s.doubts()
 	for _, doubted := range []bool{false, true} {
 		for first := range clips {
-			if s.doubted[first] == doubted && s.places[first].Group == 0 {
+			if len(s.edges[first]) > 0 && s.doubted[first] == doubted && s.places[first].Group == 0 {
 				s.settle(s.grow(first))
 			}
 		}

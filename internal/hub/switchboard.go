@@ -70,17 +70,18 @@ func (s *switchboard) take(ctx context.Context) (wait time.Duration, taken bool)
 	}
 	if s.pace.WaitN(ctx, turns) != nil || s.admitting.Load() >= mostAdmitting {
 		s.release()
-		return s.book(turns), false
+		return s.book(), false
 	}
 	return 0, true
 }
 
 // book returns the wait until the next free appointment, or 0 if no phone would wait so long.
-func (s *switchboard) book(turns int) time.Duration {
+// They are at the full pace, however busy the hub is now: a phone can be turned away again, but not called sooner.
+func (s *switchboard) book() time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
-	wait := max(s.booked.Sub(now), longestHold) + time.Duration(float64(turns)*float64(time.Second)/float64(s.pace.Limit()))
+	wait := max(s.booked.Sub(now), longestHold) + time.Duration(float64(time.Second)/float64(s.pace.Limit()))
 	if wait > phonelink.MaxAppointment {
 		return 0
 	}

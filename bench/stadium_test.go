@@ -84,7 +84,7 @@ func BenchmarkStadium(b *testing.B) {
 	}
 	users := connect(b, hub, credentials)
 	var times load.Times
-	figures["hub-cores"] = cores(hub.Process, func() { times = steady(users, 7) }) // a survey falls in it
+	figures["hub-cores"] = cores(hub.Process, func() { times = steady(users, 12) }) // a whole survey falls in it
 	figures["ms-p50"], figures["ms-p99"] = milliseconds(times.Percentile(50)), milliseconds(times.Percentile(99))
 
 	var means []float64

@@ -24,9 +24,9 @@ const (
 	surveyTimeout = 10 * time.Second
 	// Asking a stadium's phones all at once would hold up its searches, so they are
 	// asked at surveyRate a second, or faster if that would take over surveySpread.
-	surveyRate   = 500
+	surveyRate   = 200
 	surveyBurst  = 8
-	surveySpread = patience * 2 / 3
+	surveySpread = 50 * time.Second // within the minute that a reading covers
 	// surveyAnswers bounds what one phone adds to one survey: a day's readings.
 	surveyAnswers = 6
 )
@@ -70,7 +70,7 @@ func (s *Summarizer) surveyEvent(ctx context.Context, id media.EventID, phones [
 		return err
 	}
 	v := survey{event: event, round: crowd.Round{}, counted: map[media.PhoneID]crowd.Counted{}}
-	asking, stop := context.WithTimeout(ctx, patience)
+	asking, stop := context.WithTimeout(ctx, surveySpread+surveyTimeout)
 	defer stop()
 	var asks errgroup.Group
 	asks.SetLimit(surveyWidth)

@@ -39,7 +39,8 @@ func leaders(skimmed []rank, found []matches, q *Query, after rank, limit int) [
 		}
 	}
 	// Those most within the circle go first, and raise the floor that spares the rest.
-	slices.SortFunc(untested, func(a, b *matches) int { return cmp.Compare(a.area.toMiddle(&a.leaf.box), b.area.toMiddle(&b.leaf.box)) })
+	away := func(m *matches) float64 { return m.area.toMiddle(&m.leaf.box) }
+	slices.SortFunc(untested, func(a, b *matches) int { return cmp.Compare(away(a), away(b)) })
 	for _, m := range untested {
 		offer(m)
 	}

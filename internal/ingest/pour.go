@@ -20,7 +20,7 @@ func pour(to io.Writer, from io.Reader) (total int64, err error) {
 		for more := 0; n < len(bucket) && err == nil; n += more {
 			more, err = from.Read(bucket[n:])
 		}
-		if failed := <-written; failed != nil || err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body that was cut off
+		if failed := <-written; failed != nil || err != nil && err != io.EOF { // a wrapped EOF is a body that was cut off
 			return total, cmp.Or(failed, err)
 		}
 		go func() {

@@ -75,15 +75,24 @@ func (f *Finder) arrange(ctx context.Context, e *event) (v view, err error) {
 	e.mu.Lock()
 	e.view, e.rested = v, time.Now().Add(max(restShare*took, leastRest))
 	maps.DeleteFunc(e.withdrawals, func(_ media.ItemID, version int64) bool { return version <= v.version })
+	clips := len(e.byStart)
 	e.mu.Unlock()
 	e.solved.Store(true)
-
-	best := make(map[media.ItemID]int, len(v.moments))
-	for _, m := range v.moments {
-		best[m.Angles[0].Item] = max(best[m.Angles[0].Item], m.Guests)
-	}
-	f.feature(e.id, best)
+	f.feature(e.id, bestAngles(v.moments, clips))
 	return v, nil
+}
+
+// bestAngles returns those that are worth the airtime of a copy, each with the number of its
+// moment's guests. Among many clips, pairs overlap by chance all the time, so a moment of
+// two guests counts only if it is among the first ten, or as many as a tenth of the clips.
+func bestAngles(moments []media.Moment, clips int) map[media.ItemID]int {
+	best := make(map[media.ItemID]int, len(moments))
+	for _, m := range moments {
+		if id := m.Angles[0].Item; m.Guests > 2 || m.Rank <= max(10, clips/10) {
+			best[id] = max(best[id], m.Guests)
+		}
+	}
+	return best
 }
 
 // survey begins a view, and returns the sightings in order.

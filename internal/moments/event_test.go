@@ -173,3 +173,19 @@ func TestOneGuestsFloodDoesNotKeepOthersWaiting(t *testing.T) {
 		t.Errorf("%d clips were taken", taken)
 	}
 }
+
+func TestChanceOverlapsDoNotFillTheUplink(t *testing.T) {
+	for _, c := range []struct{ crowds, pairs, clips, want int }{{0, 3, 6, 3}, {2, 30, 70, 10}, {12, 30, 200, 20}, {25, 30, 200, 25}} {
+		var moments []media.Moment
+		for i := range c.crowds + c.pairs {
+			m := media.Moment{Rank: i + 1, Guests: 2, Angles: []media.Angle{{Item: media.ItemID(fmt.Sprint(i))}}}
+			if i < c.crowds {
+				m.Guests = 3
+			}
+			moments = append(moments, m)
+		}
+		if got := len(bestAngles(moments, c.clips)); got != c.want {
+			t.Errorf("%+v: %d angles are featured", c, got)
+		}
+	}
+}

@@ -34,8 +34,8 @@ type Finder struct {
 	busy   map[*event]bool // those that may have work waiting
 }
 
-// Feature is told the best angle of each of an event's moments, with the number
-// of guests who filmed that moment, whenever they may have changed.
+// Feature is told the best angles of an event's moments, each with the number
+// of guests who filmed its moment, whenever they may have changed.
 type Feature func(event media.EventID, best map[media.ItemID]int)
 
 // New returns a Finder, which answers once it is Run.

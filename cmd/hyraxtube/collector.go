@@ -11,7 +11,7 @@ import (
 )
 
 // leastHeadroom keeps a small hub from collecting more often than Go would.
-const leastHeadroom = 48 << 20
+const leastHeadroom = 64 << 20
 
 // paceCollector sets how far the heap grows between collections, until ctx ends.
 // Go lets it double. But much of a large hub's is columns with no pointers, which
@@ -30,8 +30,7 @@ func paceCollector(ctx context.Context) {
 	}
 }
 
-// growth returns the percentage by which a heap may grow, in fives.
+// growth returns the percentage by which a heap may grow, in tens.
 func growth(live, scanned uint64) int {
-	headroom := max((max(scanned, leastHeadroom)-leastHeadroom)*3/4, leastHeadroom)
-	return 5 * int(min(max(20*headroom/max(live, 1), 3), 20))
+	return 10 * int(min(max(10*max(scanned*2/3, leastHeadroom)/max(live, 1), 2), 10))
 }

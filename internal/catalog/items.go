@@ -8,8 +8,6 @@ import (
 	"hyraxtube/internal/media"
 )
 
-// With a join in place of the subquery, SQLite plans the query again for each
-// value bound, which takes four times as long as running it.
 const selectItems = `SELECT (SELECT name FROM guests WHERE id = i.guest), ` + itemColumns + ` FROM items i `
 
 const itemColumns = `i.number, i.id, i.event, i.guest,

@@ -9,8 +9,8 @@ import (
 )
 
 // store allocates an event's clips, and what they point to, many to a block. A
-// collection then marks a few thousand objects in place of millions, which took
-// it half a second. Nothing is used twice, so a clip that has gone stays as it was.
+// collection then marks a few thousand objects in place of millions. Nothing
+// is used twice, so a clip that has gone stays as it was, until the event has none.
 type store struct {
 	clips   [][]clip
 	ids     strings.Builder

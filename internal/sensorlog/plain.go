@@ -27,7 +27,7 @@ func WriteCSV(w io.Writer, samples []Sample) error {
 }
 
 // ParseCSV reads what WriteCSV wrote, and nothing else. Since it has no other
-// spelling to allow for, it takes a fifth of the time that Read does.
+// spelling to allow for, it takes about a quarter of the time that Read does.
 func ParseCSV(text []byte) ([]Sample, error) {
 	text, ok := bytes.CutPrefix(text, []byte(plainHeader))
 	if !ok {
